@@ -1,0 +1,1 @@
+"""One module a guard, each with `check(scene)`, which yields findings."""

@@ -1,0 +1,1 @@
+"""The ready-made hooks, each with `run(request, project, policy)`."""

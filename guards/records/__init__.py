@@ -1,0 +1,1 @@
+"""What the hook remembers, in the owner-only state folder."""

@@ -1,0 +1,94 @@
+"""From shell text to shfmt's syntax tree."""
+
+from __future__ import annotations
+
+import os
+
+from .. import limits, places
+from ..limits import CannotJudge
+from ..process import Child
+from ..startup import parse_json
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+    Node = dict[str, Any]
+
+
+def login_dialect() -> str:
+    """The agent's commands run in the user's shell."""
+    return "zsh" if os.environ.get("SHELL", "").endswith("zsh") else "bash"
+
+
+class Parse:
+    """shfmt starts at once and works while the caller imports the rest of the reader."""
+
+    def __init__(self, text: str, dialect: str) -> None:
+        limits.enforce(len(text), limits.TEXT_BYTES, "bytes of shell text")
+        if "\0" in text:
+            raise CannotJudge("the command holds a NUL byte", "core.unparsed")
+        self.source = text.encode("utf-8", "replace")
+        self.dialect = dialect
+        self.child = self._start(dialect)
+
+    def _start(self, dialect: str) -> Child:
+        argv = [places.programs["shfmt"], "--to-json", "-ln", dialect]
+        return Child(argv, {"GOMAXPROCS": "1"}, self.source, errors=True)
+
+    def statements(self) -> list[Node]:
+        code, output = self.child.finish()
+        complaint = output
+        if code == 1:
+            code, output = self._start("bash" if self.dialect == "zsh" else "zsh").finish()
+        if code == 1:
+            where = complaint.decode("utf-8", "replace").partition("\n")[0]
+            raise CannotJudge(f"the shell text does not parse at {where}", "core.unparsed")
+        if code:
+            raise CannotJudge(f"shfmt gave up (exit {code}); the text may be nested too deeply")
+        statements: list[Node] = parse_json(output.decode()).get("Stmts", [])
+        return statements
+
+
+def descendants(node: Any) -> Iterator[Node]:
+    pending = [node]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, list):
+            pending += reversed(node)
+        elif isinstance(node, dict) and "Offset" not in node:
+            yield node
+            pending += reversed(node.values())
+
+
+def is_plain(statements: list[Node]) -> bool:
+    """Only commands with literal words, in lists and pipes: nothing is assigned or computed."""
+    return all(
+        node.get("Type", "Lit") in ("CallExpr", "BinaryCmd", "Lit", "SglQuoted", "DblQuoted")
+        and node.keys().isdisjoint(("Assigns", "Background", "Disown"))
+        for node in descendants(statements)
+    )
+
+
+def without_content(command: str, statements: list[Node]) -> str:
+    """The command with `…` for whatever may be the content of a file."""
+    source = command.encode("utf-8", "replace")
+    hidden: list[Node] = []
+    for node in descendants(statements):
+        if "Hdoc" in node or node.get("Op") == "<<<":
+            hidden.append(node.get("Hdoc") or node["Word"])
+        words = node.get("Args", []) if node.get("Type") == "CallExpr" else []
+        texts = [source[word["Pos"]["Offset"] : word["End"]["Offset"]] for word in words]
+        for index, text in enumerate(texts[1:], 1):
+            is_data = texts[0] in (b"echo", b"printf", b"sed") and any(
+                sign in source for sign in (b">", b"tee", b"-i")
+            )
+            if is_data or any(sign in text for sign in (b"\n", b">", b"<<", b"write")):
+                hidden += [] if texts[0] == b"sed" and index == len(texts) - 1 else [words[index]]
+    kept, position = [], 0
+    for start, end in sorted((node["Pos"]["Offset"], node["End"]["Offset"]) for node in hidden):
+        if start >= position:
+            kept += [source[position:start], "…".encode()]
+        position = max(position, end)
+    return b"".join([*kept, source[position:]]).decode("utf-8", "replace")

@@ -1,0 +1,1 @@
+"""The command line: the wizard, settings edits and doctor."""

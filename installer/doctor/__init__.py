@@ -1,0 +1,1 @@
+"""Doctor gathers facts, then derives findings from them."""

@@ -6,7 +6,7 @@ import os
 import time
 
 from ..paths import names_in, upwards, within
-from ..shell.calls import DELETE, WRITE
+from ..shell.calls import DELETE, READ, SEARCH, WRITE
 from ..shell.unknown import is_known, listing_in
 from ..startup import digest
 from . import store
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from ..shell.calls import Access, Call
 
 _KEEP_SECONDS = 30 * 86400
+_LOOKERS = frozenset("ls stat du df wc file test [ echo printf cd find lsof sleep kill".split())
 _DELIMITERS = dict.fromkeys(map(ord, "=:,;'\"()<>|&`"), " ")
 
 
@@ -109,6 +110,11 @@ def moved_here(scene: Scene, path: str) -> list[str]:
     ]
 
 
+def _only_looks(call: Call) -> bool:
+    reads = bool(call.files) and all(access.kind in (READ, SEARCH) for access in call.files)
+    return reads or call.program in _LOOKERS
+
+
 def is_own(scene: Scene, call: Call, access: Access, path: str) -> bool:
     root = temp_root(scene, path)
     if root is None:
@@ -121,7 +127,7 @@ def is_own(scene: Scene, call: Call, access: Access, path: str) -> bool:
     listing = listing_in(path)
     if (access.force or listing) and not os.path.lexists(listing.root if listing else path):
         return True
-    earlier = scene.before(call)
+    earlier = [each for each in scene.before(call) if not _only_looks(each)]
     overwritten = [
         file.target
         for c in earlier

@@ -42,7 +42,13 @@ def follow(walker: Walker, call: Call, state: State) -> None:
     elif line.verb and is_known(line.verb) and (alias := _git_alias(walker, line)):
         if alias.startswith("!"):
             top = state.enter(checkout_of(line.folder) or line.folder)
-            _run_shell(walker, call, alias[1:] + ' "$@"', top, [f"git {line.verb}", *line.args])
+            _run_shell(
+                walker,
+                call,
+                alias[1:] + ' "$@"' * bool(line.args),
+                top,
+                [f"git {line.verb}", *line.args],
+            )
         else:
             before = call.argv[: -len(line.args) - 1]
             run_inside(walker, call, [*before, *_words(alias), *line.args], state)

@@ -52,7 +52,7 @@ SCRIPTED = {
     "awk": AWK_OPTIONS,
     "jq": JQ_OPTIONS,
     "yq": JQ_OPTIONS,
-    "perl": "-e|-E|--expression= -i|--in-place? -I= -M= -0?",
+    "perl": "-e|-E|--expression= -i|--in-place? -I= -M=",
     "ruby": "-e|--expression= -i|--in-place? -I= -r=",
 }
 _ELSEWHERE = {

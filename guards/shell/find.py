@@ -181,17 +181,24 @@ class Expression:
 
 
 def _paths(
-    call: Call, expression: Expression, action: list[str], word: str, options: list[str]
+    call: Call, expression: Expression, action: list[str], word: str, follows: bool
 ) -> list[str]:
-    root = call.disk.locate(call.cwd, word + "/" if "-H" in options else word)
-    if "-L" in options or "-follow" in call.args:
-        return [os.path.join(word, Listing.anything("$(find -L …)"))]
+    root = call.disk.locate(call.cwd, word + "/" if follows else word)
     itself = [word] if expression.fires(action, root, root, word) else []
     if not expression.depths["-maxdepth"] or (os.path.lexists(root) and _type(root) != "d"):
         return itself
     listing = Listing(root, lambda path: expression.fires(action, path, root, word))
     # `find . -type d -exec rm …` is refused for `.` itself, and the listing speaks for the rest.
     return [*itself * (word != "."), os.path.join(word, listing.mark)]
+
+
+def _links(call: Call, word: str) -> list[str]:
+    """The symlinks to folders below a starting point."""
+    from ..tree import entries_below
+
+    root = call.disk.locate(call.cwd, word + "/")
+    links = (entry.path for entry in entries_below(root) if entry.is_symlink() and entry.is_dir())
+    return [os.path.join(word, os.path.relpath(link, root)) for link in links]
 
 
 def _actions(call: Call) -> list[tuple[list[str], list[str]]]:
@@ -204,15 +211,14 @@ def _actions(call: Call) -> list[tuple[list[str], list[str]]]:
         options.append(words.pop())
     while words and not words[-1].startswith("-") and words[-1] not in ("(", "!"):
         roots.append(words.pop())
-    expression = Expression(words[::-1])
+    expression, roots = Expression(words[::-1]), roots or ["."]
+    follows = "-H" in options
+    if "-L" in options or "-follow" in words:
+        follows, roots = True, [*roots, *(link for root in roots for link in _links(call, root))]
     return [
         (
             action,
-            [
-                path
-                for root in roots or ["."]
-                for path in _paths(call, expression, action, root, options)
-            ],
+            [path for root in roots for path in _paths(call, expression, action, root, follows)],
         )
         for action in expression.actions
     ]

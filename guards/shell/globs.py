@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..paths import within
 from .listing import Listing
-from .unknown import is_known, is_open
+from .unknown import ANY, is_known, is_open, mark
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ def expand(pattern: str, state: State, disk: Disk) -> list[str]:
     root = disk.locate(state.cwd, base or ".")
     wanted = [part for part in parts[start:] if part]
     if ".." in wanted or not is_known(root):
-        return [base + Listing.anything(pattern)]
+        return [base + mark(ANY, pattern)]
 
     def selects(path: str) -> bool:
         return within(path, root) and _path_matches(

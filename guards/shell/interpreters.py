@@ -20,7 +20,7 @@ _JAVASCRIPT = (
 OPTIONS = {
     "python": "-c|--eval= -m|--module= -W= -X=",
     "ruby": "-e|--eval= -I= -r=",
-    "perl": "-e|-E|--eval= -I= -M= -i? -0?",
+    "perl": "-e|-E|--eval= -I= -M= -i?",
     "php": "-r|--eval= -d=",
 }
 _LANGUAGES = {

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..paths import within
-from .unknown import ANY, BELOW, mark
+from .unknown import BELOW, mark
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,8 +20,3 @@ class Listing:
         if self.test is None or path == self.root or not within(path, self.root):
             return False
         return self.test(path)
-
-    @staticmethod
-    def anything(label: str) -> str:
-        """For a listing that may leave its folder."""
-        return mark(ANY, label)

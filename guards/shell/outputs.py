@@ -122,7 +122,8 @@ def _ls(call: Call) -> str | None:
     for word in arguments.operands or ["."]:
         folder = call.disk.locate(call.cwd, word + "/")
         if arguments.has("--directory") or (word != "." and not call.disk.is_folder(folder)):
-            lines.append(word)
+            exists = not is_known(word) or call.disk.exists(folder)
+            lines.append(word if exists else os.path.join(os.path.dirname(word), mark(BELOW, "…")))
         elif is_open(folder):
             return None
         else:

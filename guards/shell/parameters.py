@@ -54,11 +54,7 @@ def expand(expander: Expander, node: Node, name: str, escapable: str) -> list[Pi
         fallback = expander.pieces(operand["Parts"], escapable) if operand else []
         fallback = [(text, kind if kind == QUOTED else EXPANDED) for text, kind in fallback]
         if operator.endswith("+"):
-            return (
-                [("", QUOTED if escapable else EXPANDED)]
-                if missing and _is_sure(expander, name)
-                else fallback
-            )
+            return _alternative(expander, name, items, missing, fallback, escapable)
         if missing and operator.endswith("="):
             expander.state = expander.state.set({name: "".join(text for text, _ in fallback)})
         if missing and not _may_be_credential(expander, name):
@@ -79,8 +75,20 @@ def expand(expander: Expander, node: Node, name: str, escapable: str) -> list[Pi
     return pieces if pieces or whole == "@" else [("", kind)]
 
 
-def _is_sure(expander: Expander, name: str) -> bool:
-    return name in expander.state.values or not name.isidentifier()
+def _alternative(
+    expander: Expander,
+    name: str,
+    items: list[str],
+    missing: bool,
+    word: list[Piece],
+    escapable: str,
+) -> list[Piece]:
+    """`${NAME:+word}`"""
+    kind = QUOTED if escapable else EXPANDED
+    is_surely_unset = name in expander.state.values or not name.isidentifier()
+    if (missing and not is_surely_unset) or is_open("".join(items)):
+        return [(mark(ANY, "${" + name + ":+…}", "".join(text for text, _ in word)), kind)]
+    return [("", kind)] if missing or not word else word
 
 
 def _may_be_credential(expander: Expander, name: str) -> bool:

@@ -8,7 +8,7 @@ from . import commands
 from .calls import Call, Reading
 from .state import either, likeliest
 from .syntax import Parse
-from .unknown import ANY, is_known, mark
+from .unknown import ANY, NAME, is_known, mark
 from .words import Expander
 
 TYPE_CHECKING = False
@@ -102,7 +102,7 @@ class Walker:
         exited: list[State] = []
         with self.within(jumps={"exit": exited}, traps=[], locals=[]):
             ok, failed = body()
-            for trap in self.traps.copy():
+            for trap in self.traps:  # A trap may set another.
                 with self.nested("trap"):
                     self.block(self.parse(trap), ok + failed or exited.copy())
         return ok + exited, failed + exited
@@ -122,7 +122,7 @@ class Walker:
         return self.resolve(text).rstrip("\n").replace("\0", "")
 
     def substitute_process(self, node: Node, state: State) -> str:
-        path = f"/dev/fd/{id(node)}"
+        path = "/dev/fd/" + mark(NAME, "63", str(id(node)))
         if node["Op"] == ">(":
             self.consumers[path] = node.get("Stmts", [])
             self.subshell(self.consumers[path], state, stdin="")

@@ -64,7 +64,11 @@ WRAPPERS = {
         assigns=True,
     ),
     "doas": Wrapper("-u= -C= -a=", inert="-C"),
-    "su": Wrapper("~ -c|--command= -s|--shell= -g|--group= -G|--supp-group=", skip=99),
+    "su": Wrapper(
+        "~ -c|--session-command|--command= -s|--shell= -g|--group= -G|--supp-group= "
+        "-w|--whitelist-environment=",
+        skip=99,
+    ),
     "time": Wrapper("~ -f|--format= -o|--output="),
     "timeout": Wrapper("~ -k|--kill-after= -s|--signal=", skip=1),
     "nice": Wrapper("~ -n|--adjustment="),

@@ -57,14 +57,15 @@ class Manager:
 
 
 _PIP = (
-    "-r|--requirements|--requirement= -c|--constraint= -e|--editable= -t|--target= --root= --src= "
-    "--platform= --python-version= --implementation= --abi= --upgrade-strategy= --no-binary= "
+    "-r|--requirements|--requirement= -c|--constraint= -t|--target= --root= --src= "
+    "--platform= --python-version= --implementation= --abi= --upgrade-strategy= "
     "--only-binary= --progress-bar= --report= --log= --proxy= --retries= --timeout= --cert= "
     "--client-cert= --trusted-host= --exists-action= --use-feature= --use-deprecated= "
     "--root-user-action= --global-option= "
 )
 _PIP_OWN = (
     "~ --prefix|--into= -i|--index-url= --extra-index-url= -f|--find-links= --cache-dir= --python= "
+    "-e|--editable= --no-binary= "
     "-C|--config-settings= --keyring-provider= --group= --user --dry-run --pre --upgrade"
 )
 _CONDA = Manager(
@@ -114,7 +115,7 @@ MANAGERS = {
     "pip": Manager("python", _PIP + _PIP_OWN, add="install"),
     "uv": Manager(
         "python",
-        UV_OPTIONS + _PIP + "--optional= --script= --branch= --tag= --rev= -m|--marker?",
+        UV_OPTIONS + _PIP + "--optional= --script= --branch= --tag= --rev= --marker=",
         add="add, pip install",
         restore="sync, pip sync",
         system="tool install",

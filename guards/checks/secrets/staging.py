@@ -34,7 +34,7 @@ def check(scene: Scene, call: Call) -> Iterator[Finding]:
 
 
 def _staged(scene: Scene, line: GitLine, arguments: Arguments) -> Iterator[str]:
-    named = {word: scene.disk.locate(line.folder, word) for word in arguments.operands}
+    named = {word: scene.disk.locate(line.folder, word) for word in arguments.operands if word}
     yield from (path for word, path in named.items() if word[0] != ":" and "*" not in word)
     broad = [
         word for word, path in named.items() if os.path.isdir(path) or word[0] == ":" or "*" in word

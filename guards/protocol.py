@@ -18,6 +18,7 @@ FILE_TOOLS = {
     "NotebookEdit": ("notebook_path", "new_source"),
 }
 JUDGED_TOOLS = (*SHELL_TOOLS, *FILE_TOOLS, "Grep")
+_EVENTS_WITHOUT_A_TOOL = ("UserPromptSubmit", "Stop", "Notification")
 DOCTOR_SESSION = "hookwright-doctor"
 
 
@@ -52,7 +53,7 @@ class Request:
         self.cwd = _text(payload, "cwd", None)
         if not self.cwd.startswith("/"):
             raise _malformed("has no absolute path in `cwd`")
-        is_tool_call = self.event.endswith("ToolUse")
+        is_tool_call = self.event not in _EVENTS_WITHOUT_A_TOOL
         self.tool = self.detail("tool_name")
         given = payload.get("tool_input", None if is_tool_call else {})
         if not isinstance(given, dict) or (is_tool_call and not self.tool):

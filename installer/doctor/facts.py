@@ -21,6 +21,14 @@ from ..settings import InvalidSettings, Settings
 from . import validity
 
 PRECEDENCE = ("user", "project", "local", "managed")  # a later one wins
+# Newer clients do not take these from a project's settings.
+_NOT_FROM_PROJECTS = (
+    "HOME",
+    "XDG_DATA_HOME",
+    "CLAUDE_CONFIG_DIR",
+    "CLAUDE_CODE_SIMPLE",
+    "CLAUDE_CODE_SAFE_MODE",
+)
 
 
 @dataclass
@@ -80,10 +88,14 @@ class Facts:
 
     def settings_env(self) -> dict[str, tuple[str, Source]]:
         """The variables that the settings give to hooks, each with the file that sets it."""
+        is_careful = self.client is not None and not self.client.is_before("2.1.229")
         return {
             name: (str(value), source)
             for source in self.sources
             for name, value in source.values.get("env", {}).items()
+            if not (
+                is_careful and source.scope in ("project", "local") and name in _NOT_FROM_PROJECTS
+            )
         }
 
 

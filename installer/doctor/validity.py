@@ -41,12 +41,14 @@ def _check(node: Node, shape: dict[str, Any], where: str = "") -> Iterator[Fault
     if not isinstance(node.value, dict):
         yield node.line, f"`{where.rstrip('.')}` must be an object"
         return
+    absent = {key for key in shape.get("may_be_null", "").split() if node.value.get(key) is None}
+    given = node.value.keys() - absent
     for kind, (description, accepts) in _KINDS.items():
-        for key in node.value.keys() & shape.get(kind, "").split():
+        for key in given.intersection(shape.get(kind, "").split()):
             if not accepts(node.value[key]):  # type: ignore[no-untyped-call]
                 yield node.all(key)[-1].line, f"`{where}{key}` must be {description}"
     for key, allowed in shape.get("one_of", {}).items():
-        if key in node.value and node.value[key] not in allowed:
+        if key in given and node.value[key] not in allowed:
             yield node.all(key)[-1].line, f"`{where}{key}` must be one of: {', '.join(allowed)}"
     for key in shape.get("required", "").split():
         if key not in node.value:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import socket
 
 import pytest
@@ -59,7 +60,7 @@ def test_a_large_write_passes_both_handlers_and_a_refusal_is_logged_once(client)
     client.init()
     client.stand_in("gh")
     path = client.project / "large.txt"
-    client.claude(("Write", {"file_path": str(path), "content": "word " * 60_000}), "gh pr merge")
+    client.claude(("Write", {"file_path": str(path), "content": "word." * 60_000}), "gh pr merge")
     assert path.stat().st_size == 300_000
     assert len(json.loads(client.run("log", "--json").stdout)) == 1
 
@@ -102,15 +103,19 @@ def test_the_deny_rules_hold_where_no_hook_is_called(client):
 
 
 def test_the_table_of_voiding_values_is_the_clients(client):
+    wrong = [[5]]
+
     def spoiled(shape):
         keys = [key for kind in validity._KINDS for key in shape.get(kind, "").split()]
-        return dict.fromkeys([*keys, *shape.get("one_of", ())]) | {
+        return dict.fromkeys([*keys, *shape.get("one_of", ())], wrong) | {
             k: spoiled(v) for k, v in shape.get("inside", {}).items()
         }
 
     def paths(values, prefix=""):
         return [
-            p for k, v in values.items() for p in (paths(v, f"{prefix}{k}.") if v else [prefix + k])
+            p
+            for k, v in values.items()
+            for p in (paths(v, f"{prefix}{k}.") if v != wrong else [prefix + k])
         ]
 
     values = spoiled(validity.table()["settings"])
@@ -118,7 +123,9 @@ def test_the_table_of_voiding_values_is_the_clients(client):
     said = client.execute(
         [CLAUDE, "doctor"], env=bare_environment(str(client.home)) | client.env
     ).stdout
-    assert [path for path in paths(values) if f" {path}: " not in said] == []
+    assert [
+        path for path in paths(values) if not re.search(rf" {re.escape(path)}(.0)?: ", said)
+    ] == []
 
 
 def rows(result):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 
@@ -16,6 +17,7 @@ from .startup import Deadline, load
 
 def main() -> None:
     """Arguments: the scope, and `extras` for the events of the ready-made hooks."""
+    gc.disable()  # The process is gone before a collection would pay.
     scope, *rest = sys.argv[1:] or ["project"]
     code, stdout, stderr = _run_extras(scope) if rest == ["extras"] else _guard(scope)
     os.write(1, stdout.encode("utf-8", "replace"))

@@ -35,7 +35,10 @@ _IN_FOLDER = {
     "hosts.yml": ("/gh",),
 }
 _KEY_FOLDERS = ("/.ssh", "/.aws", "/.gnupg", "/.kube", "/.azure", "/.config/gcloud", "/.config/gh")
-_BY_CONTENT = (".pem", ".npmrc", ".json", "environ")
+_ACCOUNT_KEYS = ("service-account", "service_account", "serviceaccount", "client_secret")
+_BY_CONTENT = (".pem", ".npmrc", "environ")
+_ALL_NAMES = _NAMES.union(_IN_FOLDER)
+_ALL_PREFIXES, _ALL_SUFFIXES = _PREFIXES + _ACCOUNT_KEYS, _SUFFIXES + _BY_CONTENT
 
 _CREDENTIAL_WORDS = frozenset(
     "token secret secrets password passwd passphrase pass pwd credential credentials apikey pat "
@@ -61,6 +64,8 @@ def is_secret_file(path: str) -> bool:
         secret = True
     elif name.startswith(_PREFIXES):
         secret = not name.endswith(_SOURCE_CODE)
+    elif name.startswith(_ACCOUNT_KEYS) and name.endswith(".json"):
+        secret = True
     elif name in _IN_FOLDER:
         secret = folder.endswith(_IN_FOLDER[name])
     elif "/." in folder and any(part in lower for part in _FOLDERS):
@@ -70,11 +75,20 @@ def is_secret_file(path: str) -> bool:
     return secret and not is_example(name) and not os.path.isdir(path)
 
 
+def names_to_look_at(folder: str, names: list[str]) -> list[str]:
+    """Those that `is_secret_file` has a rule for, picked out quickly from a whole folder."""
+    if "/." in folder and any(part in folder.lower() + "/" for part in _FOLDERS):
+        return names
+    return [
+        name
+        for name in names
+        if (lower := name.lower()) in _ALL_NAMES
+        or lower.startswith(_ALL_PREFIXES)
+        or lower.endswith(_ALL_SUFFIXES)
+    ]
+
+
 def _is_secret_of_its_kind(path: str, name: str) -> bool:
-    if name.endswith(".json"):
-        return name.startswith(
-            ("service-account", "service_account", "serviceaccount", "client_secret")
-        )
     if name == "environ":
         return path.startswith("/proc/")
     text = read_text(path) if os.access(path, os.R_OK) else ""

@@ -5,36 +5,48 @@ from __future__ import annotations
 import os
 
 from . import limits
+from .sensitive import names_to_look_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from .shell.disk import Disk
+
 # What is in these was downloaded or generated, and can be again.
 _THIRD_PARTY = frozenset(
     "node_modules site-packages .venv __pycache__ .terraform .build .tox .gradle Pods _deps".split()
 )
+_NOT_ENTERED = _THIRD_PARTY | {".git"}
 
 
-def entries_below(folder: str) -> Iterator[os.DirEntry[str]]:
+def _listings(top: str) -> Iterator[tuple[str, list[os.DirEntry[str]]]]:
     """Does not enter symlinks, `.git` or third-party folders."""
-    pending, count = [folder], 0
-    while pending and os.path.basename(folder) not in _THIRD_PARTY:
+    pending, count = [top] * (os.path.basename(top) not in _THIRD_PARTY), 0
+    while pending:
+        folder = pending.pop()
         try:
-            entries = list(os.scandir(pending.pop()))
+            entries = list(os.scandir(folder))
         except OSError:
             continue
         count += len(entries)
-        limits.enforce(count, limits.ENTRIES_SEARCHED, f"entries below {folder}")
-        yield from entries
-        pending += [
-            entry.path
-            for entry in entries
-            if entry.is_dir(follow_symlinks=False)
-            and entry.name not in _THIRD_PARTY
-            and entry.name != ".git"
-        ]
+        limits.enforce(count, limits.ENTRIES_SEARCHED, f"entries below {top}")
+        yield folder, entries
+        folders = [entry for entry in entries if entry.is_dir()]
+        pending += [e.path for e in folders if e.name not in _NOT_ENTERED and not e.is_symlink()]
 
 
-def checkouts_below(folder: str) -> Iterator[str]:
-    return (os.path.dirname(entry.path) for entry in entries_below(folder) if entry.name == ".git")
+def entries_below(folder: str) -> Iterator[os.DirEntry[str]]:
+    return (entry for _, entries in _listings(folder) for entry in entries)
+
+
+def landmarks(disk: Disk, top: str) -> list[str]:
+    """Each `.git` and each file that may be secret. One walk serves all guards."""
+    if top not in disk.landmarks:
+        found = []
+        for folder, entries in _listings(top):
+            names = [entry.name for entry in entries]
+            notable = names_to_look_at(folder, names) + [".git"] * (".git" in names)
+            found += [os.path.join(folder, name) for name in notable]
+        disk.landmarks[top] = found
+    return disk.landmarks[top]

@@ -5,7 +5,6 @@ from __future__ import annotations
 from ..scene import Finding
 from ..shell.calls import SEND
 from ..shell.options import Arguments
-from ..shell.transfers import CURL_BODIES, OPTIONS
 from ..shell.unknown import is_open
 from ..startup import load
 
@@ -28,7 +27,6 @@ _BODIES = (
     "--post-data",
     "--body-data",
     "--post-file",
-    *CURL_BODIES,
 )
 _MUTATIONS = ("mergePullRequest", "enablePullRequestAutoMerge", "enqueuePullRequest", "mergeBranch")
 # Words in an MCP tool's name which show that it does something else with a merge.
@@ -88,12 +86,14 @@ def _given_text(call: Call) -> str:
 
 
 def _api_call(call: Call) -> Iterator[Finding]:
+    from ..shell.transfers import CURL_BODIES, OPTIONS
+
     arguments = Arguments(
         call.args, API_OPTIONS if "api" in call.args else OPTIONS.get(call.program, "")
     )
     if call.wants_help():
         return
-    bodies = arguments.all(*_BODIES)
+    bodies = arguments.all(*_BODIES, *CURL_BODIES)
     method = arguments.get("--method", "--request").upper() or (
         arguments.first if arguments.first.isupper() else ""
     )

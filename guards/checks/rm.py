@@ -10,7 +10,7 @@ from ..repository import Repository
 from ..scene import Finding
 from ..shell.calls import DELETE
 from ..shell.unknown import is_known, is_open, listing_in
-from ..tree import checkouts_below
+from ..tree import landmarks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ def check(scene: Scene) -> Iterator[Finding]:
             yield Finding(
                 "rm.project-root", f"Everything in {scene.project} would be deleted.", call
             )
-    yield from _unsaved_work(folders)
+    yield from _unsaved_work(scene, folders)
 
 
 def _is_folder(path: str) -> bool:
@@ -132,13 +132,14 @@ def _internals(call: Call, path: str) -> Finding:
     return Finding("rm.git-internals", f"{path} is part of a git repository's own files.", call)
 
 
-def _unsaved_work(folders: dict[str, tuple[Call, str]]) -> Iterator[Finding]:
+def _unsaved_work(scene: Scene, folders: dict[str, tuple[Call, str]]) -> Iterator[Finding]:
     by_checkout: dict[str, dict[str, Call]] = {}
     for path, (call, _) in folders.items():
         listing = listing_in(path)
         if listing and not listing.test:
             continue
-        nested = None if listing else next(checkouts_below(path), None)
+        below = [] if listing else landmarks(scene.disk, path)
+        nested = next((os.path.dirname(entry) for entry in below if entry.endswith("/.git")), None)
         if nested:
             yield Finding("rm.nested-checkout", f"{nested} is a git checkout of its own.", call)
         elif checkout := checkout_of(listing.root if listing else path):

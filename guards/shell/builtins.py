@@ -157,8 +157,9 @@ def _printf(walker: Walker, call: Call, state: State) -> Flow:
 
 def _trap(walker: Walker, call: Call, state: State) -> Flow:
     operands = Arguments(call.args, in_order=True).operands
-    if len(operands) > 1 and operands[0] not in ("-", "", *walker.traps):
-        walker.traps.append(operands[0])
+    trap = "".join(operands[:1]), walker.on_disk
+    if len(operands) > 1 and trap[0] not in ("-", "") and trap not in walker.traps:
+        walker.traps.append(trap)
     return succeeds(state)
 
 

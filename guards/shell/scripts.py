@@ -59,7 +59,8 @@ def run_text(
         except CannotJudge as error:
             if error.rule != "core.unparsed":
                 raise
-            walker.reading.gaps.append(CannotJudge(f"{error}, in {walker.via[-1]}", error.rule))
+            if is_known(text) or not walker.on_disk:
+                walker.reading.gaps.append(CannotJudge(f"{error}, in {walker.via[-1]}", error.rule))
             return either(state)
         return walker.block(statements, [state])
 

@@ -58,26 +58,28 @@ class _Surveyor(Walker):
         return self.trees.get(text, ([], 0))[0]
 
 
-def _walk(text: str, state: State, trees: Trees, lacking: set[str]) -> list[Call]:
+def _walk(text: str, state: State, trees: Trees) -> _Surveyor:
     walker = _Surveyor(new_reading(), "bash")
-    walker.trees, walker.lacking = trees, lacking
+    walker.trees, walker.lacking = trees, set()
     with suppress(CannotJudge, RecursionError, OSError):
         walker.shell(lambda: walker.block(walker.parse(text), [state]))
-    return walker.reading.calls
+    return walker
+
+
+def _may_nest(text: str) -> bool:
+    return "sh " in text or "eval" in text
 
 
 def survey(texts: list[str], cwd: str, variables: dict[str, str]) -> Iterator[list[Call]]:
     """The calls of each text, valid until the next ones are taken."""
     state = State.start(cwd).set(variables, export=True)
     trees = _parse_all(list(dict.fromkeys(texts)))
+    unfinished = [text for text in trees if _may_nest(text)]
     for _ in range(_ROUNDS):
-        lacking: set[str] = set()
-        for text in {text for text in texts if " -" in text or "eval" in text}:
-            _walk(text, state, trees, lacking)
-        if not lacking:
-            break
-        trees |= _parse_all(sorted(lacking))
-    return (_walk(text, state, trees, set()) for text in texts)
+        lacking = {text: _walk(text, state, trees).lacking for text in unfinished}
+        trees |= _parse_all(sorted(set().union(*lacking.values())))
+        unfinished = [text for text, inner in lacking.items() if any(map(_may_nest, inner))]
+    return (_walk(text, state, trees).reading.calls for text in texts)
 
 
 def with_quotes(texts: list[str], variable: str) -> list[str]:

@@ -51,7 +51,7 @@ class Walker:
         self.site: Node = {}  # the statement being read
         self.jumps: dict[str, list[State]] = {}  # the states that left by exit, return, break…
         self.locals: list[str] = []
-        self.traps: list[str] = []
+        self.traps: list[tuple[str, bool]] = []  # each with whether it was on disk
         self.functions: dict[str, Node] = {}
         self.consumers: dict[str, list[Node]] = {}  # >(…), by its path
         self.last_argument = mark(ANY, "$_")
@@ -102,8 +102,8 @@ class Walker:
         exited: list[State] = []
         with self.within(jumps={"exit": exited}, traps=[], locals=[]):
             ok, failed = body()
-            for trap in self.traps:  # A trap may set another.
-                with self.nested("trap"):
+            for trap, on_disk in self.traps:  # A trap may set another.
+                with self.nested("trap", on_disk=on_disk):
                     self.block(self.parse(trap), ok + failed or exited.copy())
         return ok + exited, failed + exited
 

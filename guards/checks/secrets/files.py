@@ -25,7 +25,7 @@ def is_secret(scene: Scene, access: Access) -> str | None:
 
 
 def secrets_below(scene: Scene, folder: str) -> list[str]:
-    from ...tree import entries_below
+    from ...tree import entries_below, landmarks
 
     if scene.policy.options["secrets.paths"]:
         return [
@@ -33,7 +33,7 @@ def secrets_below(scene: Scene, folder: str) -> list[str]:
             for e in entries_below(folder)
             if not e.is_dir() and is_secret_path(scene, e.path)
         ]
-    return [entry.path for entry in entries_below(folder) if is_secret_file(entry.path)]
+    return list(filter(is_secret_file, landmarks(scene.disk, folder)))
 
 
 def secrets_listed(scene: Scene, access: Access) -> list[str]:

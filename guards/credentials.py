@@ -40,8 +40,10 @@ _CONTEXTS = (
     r"(?i)(\b(?:bearer|basic)\s+)(?=[a-z]*[\d_=.-])[\w.~+/=-]{8,}",
     rf"(?i)((?<![\w-])--?[\w-]{{0,30}}{_SENSITIVE}(?:=|\s+)(?!-)){_QUOTED}",
     r"((?:\s-u|--user)[ =]*['\"]?[^\s:'\"]+:)[^\s'\"]+",
-    rf"((?:mysql\w*|mariadb|sshpass|docker login|redis-cli)\b[^|;&\n]{{0,200}}?\s-[pa] ?)(?![\d-]+\s){_QUOTED}",
-    rf"(?i)({_SENSITIVE}[\"']?\s?:\s*|(?:password|passphrase|_key|_token|authtoken)(?: is)? (?=\S*\d)){_QUOTED}",
+    rf"((?:mysql\w*|mariadb|sshpass|docker login|redis-cli)\b[^|;&\n]{{0,200}}?"
+    rf"\s-[pa] ?)(?![\d-]+\s){_QUOTED}",
+    rf"(?i)({_SENSITIVE}[\"']?\s?:\s*|"
+    rf"(?:password|passphrase|_key|_token|authtoken)(?: is)? (?=\S*\d)){_QUOTED}",
     r"()\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*",
     r"(hooks\.slack\.com/services/|/api/webhooks/)[\w/-]+",
 )

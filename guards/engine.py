@@ -89,7 +89,8 @@ def _rate(finding: Finding, policy: Policy) -> bool:
     if on_disk and (not finding.certain or finding.rule.startswith("install.")):
         return False
     finding.verdict = policy.verdicts.get(finding.rule, "off")
-    if finding.verdict == "deny" and not finding.certain and "unknown" not in finding.rule:
+    # A guess is never refused outright, unless not knowing is what the rule is about.
+    if finding.verdict == "deny" and not finding.certain and ".unknown-" not in finding.rule:
         finding.verdict = "ask"
     return finding.verdict != "off"
 

@@ -41,20 +41,30 @@ def _guard(scope: str) -> tuple[int, str, str]:
     except (Exception, OutOfTime) as error:
         return protocol.answer("ask", Decision([finding_for(error)]).reason())
     decision = judge(request, policy, project)
+    try:
+        return _conclude(scope, request, project, decision)
+    except Exception:  # In the records or a ready-made hook: the verdict stands.
+        return protocol.answer(decision.verdict, decision.reason())
+
+
+def _conclude(
+    scope: str, request: protocol.Request, project: str, decision: Decision
+) -> tuple[int, str, str]:
     is_real = request.session != protocol.DOCTOR_SESSION and decision.rule != "core.probe"
-    if decision.verdict != "pass":
-        approval_id = load("records.approvals").identify(request, decision) if is_real else ""
-        if approval_id and load("records.approvals").redeem(approval_id, request, scope):
+    if decision.findings and is_real:
+        approvals = load("records.approvals")
+        approval_id = approvals.identify(request, decision)
+        if approval_id and approvals.redeem(approval_id, request, scope):
             return protocol.answer("pass", "")
-        if is_real:
-            load("records.verdicts").record(request, project, decision, approval_id)
+        load("records.verdicts").record(request, project, decision, approval_id)
         return protocol.answer(decision.verdict, decision.reason(approval_id))
-    if decision.scene and is_real and "rm" in policy.guards:
-        load("records.scratch").remember(decision.scene)
-    for module in policy.hooks.get("PreToolUse", ()):
-        if decision.scene and (reason := load(module).approve(decision.scene)):
-            return protocol.answer("allow", reason)
-    return protocol.answer("pass", "")
+    if (scene := decision.scene) and not decision.findings:
+        if is_real and "rm" in scene.policy.guards:
+            load("records.scratch").remember(scene)
+        for module in scene.policy.hooks.get("PreToolUse", ()):
+            if reason := load(module).approve(scene):
+                return protocol.answer("allow", reason)
+    return protocol.answer(decision.verdict, decision.reason())
 
 
 def _run_extras(scope: str) -> tuple[int, str, str]:

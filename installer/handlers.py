@@ -32,7 +32,10 @@ def command(role: str, event: str = GUARD_EVENT) -> str:
         return f'/bin/sh "{launcher}" {role} extras || true'
     if role in _LAUNCHERS:
         return f'/bin/sh "{launcher}"{"" if role == "project" else " " + role} || exit 2'
-    return f'h="{launcher}"; if [ -f "$h" ]; then /bin/sh "$h" {role} || exit 2; else cat >/dev/null; echo \'{_NOT_SET_UP}\'; fi'
+    return (
+        f'h="{launcher}"; if [ -f "$h" ]; then /bin/sh "$h" {role} || exit 2; else cat '
+        f">/dev/null; echo '{_NOT_SET_UP}'; fi"
+    )
 
 
 def wanted_groups(role: str, guards: list[str]) -> dict[str, dict[str, Any]]:
@@ -60,7 +63,8 @@ def _bare(text: str) -> str:
 
 
 _FORM = re.compile(
-    r"(?:(?:/bin/|/usr/bin/env )?(?:ba)?sh )?(?P<launcher>\S+)(?: (?P<role>project|local|user|companion))?"
+    r"(?:(?:/bin/|/usr/bin/env )?(?:ba)?sh )?(?P<launcher>\S+)"
+    r"(?: (?P<role>project|local|user|companion))?"
     r"(?: extras)?(?: \|\| (?:exit \d|true))?"
 )
 

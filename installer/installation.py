@@ -61,9 +61,7 @@ def open_settings(plan: Plan, scope: Scope) -> Settings:
     settings = Settings(
         scope.settings, plan.read(scope.settings), plan.notes(scope, scope.settings)
     )
-    if "hookwright.sh" not in settings.root.text and not plan.receipt(scope).deny_rules.get(
-        scope.name
-    ):
+    if "hookwright.sh" not in settings.root.text and not plan.receipt(scope).scopes.get(scope.name):
         settings.notes.clear()  # They describe an install that has since been removed by hand.
     return settings
 
@@ -78,7 +76,7 @@ def install(plan: Plan, scope: Scope, choices: Choices, deny_rules: bool | None 
     added = _set_deny_rules(
         settings, choices.added_deny_rules, kept if deny_rules is None else offered * deny_rules
     )
-    plan.receipt(scope).deny_rules[scope.name] = added
+    plan.receipt(scope).scopes[scope.name] = added
 
     policy = _policy_text(plan, scope)
     choices = replace(choices, added_deny_rules=added)
@@ -132,19 +130,17 @@ def _remove_copies(plan: Plan, scope: Scope) -> None:
 def uninstall(plan: Plan, scope: Scope) -> None:
     """The settings are written first, so that they never name a file that is gone."""
     receipt = plan.receipt(scope)
-    added = receipt.deny_rules.get(scope.name, [])
+    added = receipt.scopes.get(scope.name, [])
     try:
-        added = [*added, *current_choices(plan, scope).added_deny_rules]
+        added = current_choices(plan, scope).added_deny_rules if plan.read(scope.policy) else added
     except CannotJudge:
         if not receipt.exists:
-            plan.remarks.append(
-                "The policy cannot be read, so any permissions.deny rules from Hookwright stay."
-            )
+            plan.remarks.append("The policy is broken, so any deny rules that it lists stay.")
     settings = open_settings(plan, scope)
     _set_deny_rules(settings, added, [])
     handlers.register(settings, scope.name, {})
     plan.write(scope.settings, settings.data())
-    receipt.deny_rules.pop(scope.name, None)
+    receipt.scopes.pop(scope.name, None)
     if scope.name == "project":
         set_companion(plan, scope, [])
         _set_line(plan, scope, scope.folder / "hooks/.gitattributes", _ATTRIBUTES, present=False)

@@ -22,7 +22,9 @@ class Receipt:
     path: Path
     files: dict[str, Notes] = field(default_factory=dict)
     folders: list[str] = field(default_factory=list)  # those that it made
-    deny_rules: dict[str, list[str]] = field(default_factory=dict)  # by scope
+    scopes: dict[str, list[str]] = field(
+        default_factory=dict
+    )  # with the deny rules that each added
     exists: bool = False
     wanted: bool = True
 
@@ -32,7 +34,7 @@ class Receipt:
         path = Path(store.path_of(name))
         try:
             values = json.loads(store.read(name))
-            return cls(path, values["files"], values["folders"], values["deny_rules"], exists=True)
+            return cls(path, values["files"], values["folders"], values["scopes"], exists=True)
         except (ValueError, LookupError, TypeError):
             return cls(path)  # Without one, uninstall removes whatever it leaves empty.
 
@@ -41,7 +43,7 @@ class Receipt:
             "version": 1,
             "files": self.files,
             "folders": self.folders,
-            "deny_rules": self.deny_rules,
+            "scopes": self.scopes,
         }
         return json.dumps(values, indent=2).encode()
 

@@ -45,7 +45,7 @@ def use_own_programs() -> None:
 
 
 def _interpreter() -> Path:
-    """The base interpreter under its stable name: Homebrew's real path changes with each upgrade."""
+    """The base interpreter by its stable name: Homebrew's real path changes on upgrades."""
     base = Path(getattr(sys, "_base_executable", sys.executable))
     home = Path(getattr(sys, "_home", None) or base.parent)
     for name in (f"python3.{sys.version_info.minor}", "python3"):
@@ -137,7 +137,8 @@ def ensure(*, force: bool = False, downgrade: bool = False) -> bool:
             if found.state == "newer" and not force:
                 return False
             raise Problem(
-                f"The installed runtime, {found.version}, is newer than this Hookwright, {VERSION}.",
+                f"The installed runtime, {found.version}, "
+                f"is newer than this Hookwright, {VERSION}.",
                 "Upgrade Hookwright, or run `hookwright setup --downgrade`.",
             )
         if found.state == "current" and not force:

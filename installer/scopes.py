@@ -81,7 +81,8 @@ class Scope:
     def require_own_files(self) -> None:
         if self.is_really_user_scope():
             raise Problem(
-                f"{self.sibling('project').settings} holds your user settings, so this is no project.",
+                f"{self.sibling('project').settings} holds your user settings, "
+                "so this is no project.",
                 "Use --scope user to guard all your projects, or --project DIR for one.",
                 USAGE,
             )

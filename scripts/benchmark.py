@@ -94,7 +94,8 @@ def latency(box: Sandbox, hooks: dict[str, str], cases: list[Case]) -> None:
     for name, values in times.items():
         median, p95 = statistics.median(values), statistics.quantiles(values, n=20)[-1]
         print(
-            f"| {name} | {median:.1f} | {p95:.1f} | {median / bare:.2f} | {peak_megabytes(box, hooks[name], data)} |"
+            f"| {name} | {median:.1f} | {p95:.1f} | {median / bare:.2f} | "
+            f"{peak_megabytes(box, hooks[name], data)} |"
         )
 
 
@@ -116,7 +117,8 @@ def hook_inputs(box: Sandbox) -> Iterator[tuple[str, str]]:
         yield f"Heredoc of {megabytes} MB", box.payload(f"cat > a.py <<'END'\n{content}END")
     for lines in (50, 500):
         steps = (
-            f'if [ -f "$1/{n}" ]; then\n  V{n}="$(date)"\n  cp "$1/{n}" build/ && echo "$V{n}"\nfi\nmake t{n} | tee log\n'
+            f'if [ -f "$1/{n}" ]; then\n  V{n}="$(date)"\n  cp "$1/{n}" build/ && echo '
+            f'"$V{n}"\nfi\nmake t{n} | tee log\n'
             for n in range(lines // 5)
         )
         box.write({f"run{lines}.sh": "#!/bin/sh\n" + "".join(steps)})
@@ -180,7 +182,8 @@ def interfaces(boxes: dict[str, Sandbox], hook: str, cases: list[Case]) -> None:
     for name, data in hook_inputs(box := boxes["clean"]):
         runs = [run(box, hook, data) for _ in range(5)]
         print(
-            f"| {name} | {runs[0][0]} | {statistics.median(ms for _, ms in runs):.0f} | {peak_megabytes(box, hook, data)} |"
+            f"| {name} | {runs[0][0]} | {statistics.median(ms for _, ms in runs):.0f} | "
+            f"{peak_megabytes(box, hook, data)} |"
         )
     print("\n| Command | Median ms |\n| --- | --- |")
     print(f"| `replay`, 10,000 calls | {replay(boxes['dirty'], cases):.0f} |")

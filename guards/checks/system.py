@@ -32,7 +32,8 @@ _SYSTEM_TREES = (
     "/private/etc",
 )
 _SYSTEM_FOLDERS = (
-    "/usr /usr/local /usr/share /usr/local/bin /usr/local/lib /var /var/lib /var/log /opt /home /root /srv /tmp /sys /proc "
+    "/usr /usr/local /usr/share /usr/local/bin /usr/local/lib /var /var/lib /var/log /opt "
+    "/home /root /srv /tmp /sys /proc "
     "/Users /Library /Applications /private /private/var /private/tmp"
 ).split()
 

@@ -24,7 +24,7 @@ _NAMES = ("settings.json", "settings.local.json", *places.POLICY_NAMES.values(),
 def check(scene: Scene) -> Iterator[Finding]:
     guarded = guarded_paths(scene)
     for call, access in scene.accesses(*CHANGES, CHMOD, CREATE):
-        if access.kind == CREATE and not within(
+        if call.program == "mkdir" and not within(
             access.path, os.path.realpath(places.state_folder())
         ):
             continue

@@ -73,21 +73,13 @@ def remember(scene: Scene) -> None:
     """After a call that was not refused: note what it may create, and what it moves there."""
     if not scene.request.session:
         return
-    try:
-        moves = [
-            f"{to}\t{source}" for to, source in scene.disk.moved.items() if temp_root(scene, to)
-        ]
-        lines = [
-            line
-            for line in {*_new_entries(scene, scene.calls), *moves}
-            if is_known(line) and "\n" not in line
-        ]
-        if lines and not os.path.exists(store.path_of(_ledger(scene))):
-            _forget_old_sessions()
-    except Exception:  # The verdict stands, and less will count as the agent's own.
-        return
-    if lines:
+    moves = [f"{to}\t{source}" for to, source in scene.disk.moved.items() if temp_root(scene, to)]
+    found = {*_new_entries(scene, scene.calls), *moves}
+    if lines := [line for line in found if is_known(line) and "\n" not in line]:
+        is_new_session = not os.path.exists(store.path_of(_ledger(scene)))
         store.append(_ledger(scene), "\n".join(lines))
+        if is_new_session:
+            _forget_old_sessions()
 
 
 def _forget_old_sessions() -> None:

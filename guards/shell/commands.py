@@ -84,8 +84,11 @@ def simple(walker: Walker, node: Node, expander: Expander) -> Flow:
     if not argv:
         return succeeds(expander.state) if walker.steps == steps else either(expander.state)
     first = words[0]["Parts"][0]
-    if first["Type"] == "Lit" and is_open(first["Value"].rpartition("/")[2]):
-        # An outer shell put unknown text where this one expects a command.
+    is_pasted = first["Type"] == "Lit" and is_open(first["Value"].rpartition("/")[2])
+    if is_pasted or (
+        first["Type"] == "CmdSubst" and len(argv) == len(argv[0]) == 1 and is_open(argv[0])
+    ):
+        # Unknown text stands where a whole command is expected.
         load("shell.scripts").note_unknown_code(walker.record(argv, state), argv[0])
     ok, failed = run(walker, argv, expander.state, functions=True)
     walker.last_argument = argv[-1]

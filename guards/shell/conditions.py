@@ -34,7 +34,7 @@ def _unary(operator: str, operand: str, state: State, disk: Disk) -> bool | None
     if operator in ("-n", "-z"):
         return bool(operand) == (operator == "-n")
     if operator in _FILE_TESTS and operand:
-        # A file that is missing now may have been made by then, by a program that we cannot see into.
+        # A file that is missing now may have been made by then, by any earlier program.
         path = disk.locate(state.cwd, operand)
         return True if _FILE_TESTS[operator](path) and not disk.is_removed(path) else None
     return None

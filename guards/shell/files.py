@@ -41,7 +41,10 @@ SIMPLE = {
         ("chmod", "chown", "chgrp", "chattr"), (CHMOD, "~ -R|--recursive --reference= --from=")
     ),
 }
-SED_OPTIONS = "~ -e|--expression= -f|--file= -l|--line-length= -i|--in-place? -r|-E|--regexp-extended -n|--silent|--quiet"
+SED_OPTIONS = (
+    "~ -e|--expression= -f|--file= -l|--line-length= -i|--in-place? -r|-E|--regexp-extended "
+    "-n|--silent|--quiet"
+)
 AWK_OPTIONS = "-F|--field-separator= -v|--assign= -f|--file= -e|--expression= -i|--include="
 JQ_OPTIONS = (
     "--arg== --argjson== --slurpfile== --rawfile== --indent= -f|--from-file|--file= -i|--in-place"

@@ -44,6 +44,7 @@ _KEEPS = (
     "Path.resolve",
     "Path.absolute",
 )
+_DOWNLOADS = ("urlopen", "requests.get", "httpx.get")
 _GETENV = ("os.getenv", "os.environ.get")
 
 
@@ -117,6 +118,8 @@ class _Reader:
         ]
         if name == "print":
             yield from self._printed(node.args)
+        if name == "exec" and node.args and (url := self._download(node.args[0])):
+            yield f"curl {url!r} | python"
         if not values or not values[0]:
             return
         first = values[0]
@@ -131,6 +134,14 @@ class _Reader:
             forgiving = not keywords.keys().isdisjoint(("ignore_errors", "missing_ok"))
             if len(paths) == count:
                 yield [command[0], *["-f"] * forgiving, *command[1:], *paths]
+
+    def _download(self, node: ast.expr) -> Literal:
+        """The address in a chain such as `urlopen(address).read()`."""
+        while isinstance(node, ast.Call | ast.Attribute):
+            if isinstance(node, ast.Call) and self._dotted(node.func).endswith(_DOWNLOADS):
+                return (self.value(node.args[0]) if node.args else None) or "an address"
+            node = node.func if isinstance(node, ast.Call) else node.value
+        return None
 
     def _printed(self, nodes: list[ast.expr]) -> Iterator[list[str]]:
         for node in nodes:

@@ -164,6 +164,8 @@ def _translated(call: Call) -> str | None:
 
 def _searched(call: Call) -> str | None:
     search = load("shell.search").Search(call)
+    if search.arguments.has("--count"):
+        return _name(call)
     if search.lists_files:
         return _lines([_matching_files(call, word) for word in search.paths])
     lines = _input_lines(call)
@@ -227,7 +229,7 @@ _MODELS: dict[str, Callable[[Call], str | None]] = {
     **dict.fromkeys(("sort", "uniq", "tac"), _reordered),
     **dict.fromkeys(("head", "tail"), _some_lines),
     **dict.fromkeys(("grep", "egrep", "fgrep", "rg"), _searched),
-    **dict.fromkeys(("date", "whoami", "id", "uname", "hostname", "uuidgen", "nproc"), _name),
+    **dict.fromkeys(("date", "whoami", "id", "uname", "hostname", "uuidgen", "nproc", "wc"), _name),
     **dict.fromkeys(
         (":", "true", "mkdir", "rm", "touch", "chmod", "sleep", "cp", "mv"), lambda call: ""
     ),

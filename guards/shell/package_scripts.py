@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 _SHARED = "--registry= --loglevel= --cache= --tag= --otp= --reporter= -g|--global "
 OPTIONS = {
     "npm": _SHARED + "-C|--prefix= -w|--workspace|--filter= --omit= --include= --location= "
-    "--userconfig= --save-prefix= --before= --install-strategy= --package= -c|--call= --cpu= --os= --libc=",
+    "--userconfig= --save-prefix= --before= --install-strategy= --package= -c|--call= "
+    "--cpu= --os= --libc=",
     "pnpm": _SHARED + "-C|--dir|--prefix= -F|--filter= --package= --store-dir= --allow-build=",
     "yarn": _SHARED + "--cwd|--prefix= -p|--package= --network-timeout= --cache-folder= --mode=",
     "bun": _SHARED + "--cwd|--prefix= -F|--filter= --package= --backend= -e|--eval= --print= "

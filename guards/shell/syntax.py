@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
     Node = dict[str, Any]
 
+_SIGNS_OF_CONTENT = (b"\n", b">", b"<<", b"write")  # in one word, such as the text of `sh -c`
+
 
 def login_dialect() -> str:
     """The agent's commands run in the user's shell."""
@@ -74,18 +76,22 @@ def is_plain(statements: list[Node]) -> bool:
 def without_content(command: str, statements: list[Node]) -> str:
     """The command with `…` for whatever may be the content of a file."""
     source = command.encode("utf-8", "replace")
+
+    def text_of(word: Node) -> bytes:
+        return source[word["Pos"]["Offset"] : word["End"]["Offset"]]
+
+    writes = any(sign in source for sign in (b">", b"tee", b"-i"))
     hidden: list[Node] = []
     for node in descendants(statements):
         if "Hdoc" in node or node.get("Op") == "<<<":
             hidden.append(node.get("Hdoc") or node["Word"])
-        words = node.get("Args", []) if node.get("Type") == "CallExpr" else []
-        texts = [source[word["Pos"]["Offset"] : word["End"]["Offset"]] for word in words]
-        for index, text in enumerate(texts[1:], 1):
-            is_data = texts[0] in (b"echo", b"printf", b"sed") and any(
-                sign in source for sign in (b">", b"tee", b"-i")
-            )
-            if is_data or any(sign in text for sign in (b"\n", b">", b"<<", b"write")):
-                hidden += [] if texts[0] == b"sed" and index == len(texts) - 1 else [words[index]]
+        elif node.get("Type") == "CallExpr" and "Args" in node:
+            program, *words = node["Args"]
+            data = {b"echo": words, b"printf": words, b"sed": words[:-1]}
+            hidden += data.get(text_of(program), []) if writes else []
+            hidden += [
+                word for word in words if any(sign in text_of(word) for sign in _SIGNS_OF_CONTENT)
+            ]
     kept, position = [], 0
     for start, end in sorted((node["Pos"]["Offset"], node["End"]["Offset"]) for node in hidden):
         if start >= position:

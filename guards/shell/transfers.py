@@ -41,7 +41,10 @@ OPTIONS = {
     "--body-file= --post-data= --body-data= --header= --method= -U|--user-agent= -T|--timeout= "
     "-t|--tries= -i|--input-file=",
     "openssl": "-in= -out= -pubout -pubin -noout -text -passin= -passout= -inform= -outform=",
-    "gh": "-F|--body-file|--field= --input= -f|--raw-field= -b|--body= -t|--title= -R|--repo= -d|--desc=",
+    "gh": (
+        "-F|--body-file|--field= --input= -f|--raw-field= -b|--body= -t|--title= "
+        "-R|--repo= -d|--desc="
+    ),
 }
 CURL_BODIES = ("--data", "--data-binary", "--data-raw", "--data-urlencode", "--json", "--form")
 

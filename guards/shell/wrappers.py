@@ -23,6 +23,7 @@ class Wrapper:
         *,
         verbs: str = "",
         skip: int = 0,
+        needs_separator: bool = False,
         inert: str = "",
         assigns: bool = False,
         shell: bool = False,
@@ -31,6 +32,7 @@ class Wrapper:
         self.options = options
         self.verbs = verbs.split()  # one of these must come first
         self.skip = skip  # operands before the command
+        self.needs_separator = needs_separator  # any number of operands, then `--`
         self.inert = [*inert.split(), "--help", "--version"]  # options with which nothing runs
         self.assigns = assigns  # takes NAME=value
         self.shell = shell  # joins its operands and hands them to a shell
@@ -67,7 +69,7 @@ WRAPPERS = {
     "su": Wrapper(
         "~ -c|--session-command|--command= -s|--shell= -g|--group= -G|--supp-group= "
         "-w|--whitelist-environment=",
-        skip=99,
+        needs_separator=True,
     ),
     "time": Wrapper("~ -f|--format= -o|--output="),
     "timeout": Wrapper("~ -k|--kill-after= -s|--signal=", skip=1),
@@ -89,7 +91,9 @@ WRAPPERS = {
     "pdm": Wrapper("-p|--project= --venv=", verbs="run"),
     "pixi": Wrapper("-e|--environment= --manifest-path=", verbs="run"),
     "bundle": Wrapper(verbs="exec"),
-    "mise": Wrapper("-C|--cd|--chdir= -c|--command= -j|--jobs= -E|--env=", verbs="exec x", skip=99),
+    "mise": Wrapper(
+        "-C|--cd|--chdir= -c|--command= -j|--jobs= -E|--env=", verbs="exec x", needs_separator=True
+    ),
     "direnv": Wrapper(verbs="exec", skip=1),
     "dotenv": Wrapper("-e= -v= -c= -f|--file=", inert="-p"),
     "cross-env": Wrapper(assigns=True),
@@ -114,21 +118,25 @@ def follow(walker: Walker, call: Call, state: State) -> None:
     unwrap(walker, call, WRAPPERS.get(call.program, _PLAIN), call.args, state)
 
 
+def _read(wrapper: Wrapper, args: list[str]) -> Arguments | None:
+    """The wrapper's options, with the command as the operands. None for another of its verbs."""
+    if wrapper.needs_separator:
+        arguments = Arguments(args, wrapper.options)
+        verb, end = arguments.first, arguments.separator
+        arguments.operands = [] if end is None else arguments.operands[end:]
+    else:
+        arguments = Arguments(args, wrapper.options, in_order=True)
+        verb = arguments.first
+        for _ in range(wrapper.skip + bool(wrapper.verbs)):
+            options = arguments.options
+            arguments = Arguments(arguments.operands[1:], wrapper.options, in_order=True)
+            arguments.options.update(options)
+    return arguments if not wrapper.verbs or verb in wrapper.verbs else None
+
+
 def unwrap(walker: Walker, call: Call, wrapper: Wrapper, args: list[str], state: State) -> None:
-    arguments = Arguments(args, wrapper.options, in_order=True)
-    if wrapper.verbs and arguments.first not in wrapper.verbs:
-        return
-    for _ in range(wrapper.skip + bool(wrapper.verbs)):
-        if not arguments.operands or (wrapper.skip > 1 and arguments.separator is not None):
-            break
-        rest = arguments.operands[1:]
-        more = wrapper.verbs or wrapper.skip > 1 or rest[:1] in (["-c"], ["--command"], ["--"])
-        earlier, arguments = (
-            arguments.options,
-            Arguments(rest if more else ["--", *rest], wrapper.options, in_order=True),
-        )
-        arguments.options.update(earlier)
-    if arguments.has(*wrapper.inert):
+    arguments = _read(wrapper, args)
+    if arguments is None or arguments.has(*wrapper.inert):
         return
     argv = arguments.operands
     if arguments.has("--chdir"):

@@ -18,6 +18,7 @@ def run(approval_id: str) -> int:
         raise Problem("Not approved.")
     approvals.grant(approval_id)
     ui.say(
-        f"Approved for the next {approvals.SECONDS // 60} minutes. Ask the agent to repeat the call unchanged."
+        f"Approved for the next {approvals.SECONDS // 60} minutes. "
+        "Ask the agent to repeat the call unchanged."
     )
     return 0

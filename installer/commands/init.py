@@ -89,7 +89,7 @@ def _with_tamper(guards: list[str], found: Choices) -> list[str]:
 
 
 def _rebased(chosen: Choices, asked_from: Choices, now: Choices) -> Choices:
-    """The user's answers on top of the policy as it is now, which may have been edited meanwhile."""
+    """The user's answers on top of the policy, which may have been edited meanwhile."""
 
     def merged(new: list[str], old: list[str], latest: list[str]) -> list[str]:
         return list(

@@ -115,7 +115,8 @@ def show(result: dict[str, Any]) -> None:
     share = result["stopped"] / max(result["calls"], 1)
     ui.say(
         (
-            f"{result['stopped']:,} of {result['calls']:,} calls ({share:.1%}) would have been stopped.",
+            f"{result['stopped']:,} of {result['calls']:,} calls ({share:.1%}) would "
+            "have been stopped.",
             "bold",
         ),
         " Nothing was run.",

@@ -27,11 +27,13 @@ def run(downgrade: bool, scope: str | None, project: Path | None) -> int:
 
 
 def _add_companion(scope: scopes.Scope) -> None:
-    """Only for clients started in a subfolder, so a failure here must not fail a container build."""
+    """It only serves subfolders, so a failure here must not fail a container build."""
     try:
         plan = Plan(scope.project)
         installation.set_companion(plan, scope, installation.current_choices(plan, scope).guards)
-        plan.receipt(scope).deny_rules.setdefault(scope.name, [])
+        receipt = plan.receipt(scope)
+        if not receipt.exists:  # In a clone, these folders exist only for the files in them.
+            receipt.folders += [str(scope.folder), str(scope.folder / "hooks")]
         if plan.edits:
             apply(plan)
     except (Problem, CannotJudge) as error:

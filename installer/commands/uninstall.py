@@ -58,7 +58,7 @@ def _has_traces(scope: Scope) -> bool:
     has_companion = scope.name == "project" and b"companion || exit" in (
         scopes.read(scope.sibling("local").settings) or b""
     )
-    return scope.is_installed() or has_companion or scope.name in Receipt.load(scope).deny_rules
+    return scope.is_installed() or has_companion or scope.name in Receipt.load(scope).scopes
 
 
 def _remove(plan: Plan, scope: Scope, named: list[str]) -> None:
@@ -83,7 +83,8 @@ def _remove(plan: Plan, scope: Scope, named: list[str]) -> None:
 def _purge(*, yes: bool, dry_run: bool) -> None:
     folder = runtime.folder()
     ui.say(
-        f"The runtime in {folder} serves all your projects. Without it, those that are still guarded ask on every call."
+        f"The runtime in {folder} serves all your projects. Without it, "
+        "those that are still guarded ask on every call."
     )
     if dry_run or not (yes or ui.confirm("Remove it?", default=False)):
         return

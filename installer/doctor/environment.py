@@ -104,7 +104,8 @@ def _client(facts: Facts) -> Iterator[Finding]:
         (
             "client-no-onfailure",
             "2.1.295",
-            "It lets a call through if a hook times out. Hookwright's own deadline makes that rare.",
+            "It lets a call through if a hook times out. "
+            "Hookwright's own deadline makes that rare.",
         ),
         ("client-auto-ask", "2.1.211", "In auto mode it may go ahead where a guard asks."),
     )
@@ -120,7 +121,10 @@ def _client(facts: Facts) -> Iterator[Finding]:
                 "Update Claude Code.",
             )
     for proven in {install.proven_with for install in facts.installs} - {"", client.version}:
-        problem = f"The last live proof was with Claude Code {proven}; this is {client.version or 'another'}."
+        problem = (
+            f"The last live proof was with Claude Code {proven}; this is "
+            f"{client.version or 'another'}."
+        )
         yield Finding(
             "client-changed",
             WARNING,

@@ -92,7 +92,8 @@ class Facts:
         return {
             name: (str(value), source)
             for source in self.sources
-            for name, value in source.values.get("env", {}).items()
+            if isinstance(variables := source.values.get("env"), dict)
+            for name, value in variables.items()
             if not (
                 is_careful and source.scope in ("project", "local") and name in _NOT_FROM_PROJECTS
             )
@@ -151,14 +152,8 @@ def _read_source(scope: str, path: Path, client: Client | None) -> Source:
         )
     version = runtime.version_key(client.version) if client and client.version else None
     # The client drops only the bad entries of a managed file.
-    return Source(
-        scope,
-        path,
-        settings,
-        []
-        if scope == "managed" and isinstance(settings.values.get("env", {}), dict)
-        else list(validity.faults(settings.root, version)),
-    )
+    faults = [] if scope == "managed" else list(validity.faults(settings.root, version))
+    return Source(scope, path, settings, faults)
 
 
 def _read_install(scope: Scope) -> Install:

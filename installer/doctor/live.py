@@ -1,4 +1,4 @@
-"""The live proof: the user's own Claude Code, on a sanitised copy of the settings and a mock API."""
+"""The live proof: the user's own Claude Code, on sanitised settings and a mock API."""
 
 import os
 import re
@@ -81,7 +81,10 @@ def _obstacle(facts: Facts) -> str | None:
         return "`claude` is not on PATH."
     for source in facts.sources:
         if source.scope == "managed" and (keys := sanitise.unsafe_managed_keys(source)):
-            return f"{source.path} cannot be left out, and could redirect or run something: {', '.join(keys)}."
+            return (
+                f"{source.path} cannot be left out, and could redirect or run something: "
+                f"{', '.join(keys)}."
+            )
     if os.path.exists("/Library/Managed Preferences/com.anthropic.claudecode.plist"):
         return "A managed profile cannot be left out, and could redirect or run something."
     return None
@@ -159,7 +162,7 @@ def _attempt(
     names: list[str],
     deadline: float,
 ) -> list[tuple[str, str]]:
-    """For each file that the mock asks to touch: ran, stopped or blocked; and what the client said."""
+    """For each probe: ran, stopped or blocked; and what the client said."""
     with (
         tempfile.TemporaryDirectory(prefix="hookwright-live-", ignore_cleanup_errors=True) as home,
         MockApi([("Bash", {"command": f"touch {name}"}) for name in names]) as api,

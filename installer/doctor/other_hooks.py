@@ -41,8 +41,9 @@ _INTERPRETERS = (
     ".",
 )
 _BUILTINS = frozenset(
-    ": . [ < > >> alias break builtin cd command continue declare echo eval exec exit export false getopts hash kill local "
-    "popd printf pushd pwd read return set shift shopt source test trap true type ulimit umask unset wait".split()
+    ": . [ < > >> alias break builtin cd command continue declare echo eval exec exit export "
+    "false getopts hash kill local popd printf pushd pwd read return set shift shopt source test "
+    "trap true type ulimit umask unset wait".split()
 )
 _SILENT = "It fails, and Claude Code carries on."
 # finding: the problem, its effect and the remedy

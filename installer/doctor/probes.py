@@ -37,7 +37,7 @@ def _run(facts: Facts, command: str, payload: dict[str, object]) -> tuple[int, s
     try:
         done = subprocess.run(
             ["/bin/sh", "-c", command], input=json.dumps(payload), cwd=facts.project, env=env,
-            capture_output=True, encoding="utf-8", errors="replace", timeout=handlers.TIMEOUT, check=False,
+            capture_output=True, encoding="utf-8", errors="replace", timeout=handlers.TIMEOUT,
         )  # fmt: skip
     except subprocess.TimeoutExpired:
         return 1, "", "no answer in time"
@@ -49,7 +49,7 @@ def _request(facts: Facts, command: str) -> Request:
 
 
 def _probes_for(facts: Facts, policy: Policy, guard: str) -> list[Probe]:
-    """The first of the guard's probes that the user's policy has not relaxed, and one that passes."""
+    """The guard's first probe that the policy has not relaxed, and one that passes."""
     samples = catalogue.entries()[guard].probes
     for sample in samples:
         decision = judge(_request(facts, sample["stop"]), policy, str(facts.project))
@@ -117,9 +117,8 @@ def check(facts: Facts, install: Install, proven: list[str]) -> Iterator[Finding
                     "Try it with `hookwright check`.",
                 )
             elif not failed:  # One cause usually fails them all.
-                remedy = (
-                    FIX
-                    + " If it stays, see whether `env` in the settings changes HOME or XDG_DATA_HOME."
+                remedy = FIX + (
+                    " If it stays, see whether `env` in the settings changes HOME or XDG_DATA_HOME."
                 )
                 yield Finding(
                     "probe-failed",

@@ -164,7 +164,8 @@ def _show_findings(result: Examination) -> None:
             )
         if len(findings) > _PLACES_SHOWN:
             ui.say(
-                f"  and {len(findings) - _PLACES_SHOWN} more, which `hookwright doctor --json` lists"
+                f"  and {len(findings) - _PLACES_SHOWN} more, "
+                "which `hookwright doctor --json` lists"
             )
         ui.say(f"  Effect: {effect}")
         ui.say(f"  Remedy: {remedy}")

@@ -13,7 +13,8 @@ PACKS = [name for name, entry in catalogue.entries().items() if entry.kind == "p
 @pytest.mark.parametrize(
     "case", load_cases(), ids=lambda c: str(c.get("command") or c["input"])[:70]
 )
-def test_verdict(case, shops):
+@pytest.mark.parametrize("shell", ["bash", "zsh"])
+def test_verdict(case, shell, shops):
     box = shops[case.get("fixture", "dirty")]
     text = json.dumps(case.get("input") or {"command": case["command"]})
     text = text.replace("@PROJECT@", str(box.project)).replace("@HOME@", str(box.home))
@@ -23,6 +24,7 @@ def test_verdict(case, shops):
         case.get("tool", "Bash"),
         cwd=case.get("cwd", ""),
         rules=f"guards = {guards}",
+        SHELL=f"/bin/{shell}",
     )
     reason = decision.reason("0123456789ab")
     assert decision.verdict in (

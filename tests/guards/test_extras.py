@@ -143,8 +143,9 @@ def test_gh_readonly_allows_only_plain_reads(box):
     ]
     assert [box.hook(command)[0] for command in allowed] == ["allow"] * 3
     others = [
-        "gh pr close 1", "gh pr view 1 > out", "gh pr view 1 | sh", "gh pr view $N", "gh pr view; ls",
-        "gh pr view $(echo 1)", "GH_HOST=example.com gh pr list", "PATH=.; gh pr list", "./gh pr list",
+        "gh pr close 1", "gh pr view 1 > out", "gh pr view 1 | sh", "gh pr view $N",
+        "gh pr view; ls", "./gh pr list",
+        "gh pr view $(echo 1)", "GH_HOST=example.com gh pr list", "PATH=.; gh pr list",
         "gh api repos/a/b -f a=b", "gh api -XDELETE repos/a/b", "gh api graphql", "gh auth token",
         "gh api user --jq env", "gh api https://example.com/x", "gh pr list -R example.com/a/b",
         "gh pr view --web", "gh pr view < .env", "f() { gh pr list; }; f", "gh pr merge 1", "",

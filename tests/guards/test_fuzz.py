@@ -7,9 +7,12 @@ from hookwright.guards import catalogue
 from support import FUZZ_EXAMPLES, load_cases
 
 FRAGMENTS = [
-    *"; && || | & ( ) { } $( ` ' \" \\ < > >> <<< <( >( * ** ? [ ] ~ = # ! - -- .. / . , : @ %".split(),
-    *"$X ${X} ${X:-a} ${X[@]} ${X[1]} ${#X} ${!X} ${X/a/b} ${X:1:2} ${X%.*} ${(f)X} ${X:h} $@ $1 $_".split(),
-    *"'' \"\" $'\\x41' $((i++)) {a,b} {1..3} X=1 X=(a) @(a|b) -c -e -n -f -r -i -o {} -exec".split(),
+    *("; && || | & ( ) { } $( ` ' \" \\ < > >> <<< <( >( * ** ? [ ] ~ = # ! - "
+"-- .. / . , : @ %").split(),
+    *("$X ${X} ${X:-a} ${X[@]} ${X[1]} ${#X} ${!X} ${X/a/b} ${X:1:2} ${X%.*} ${(f)X} "
+"${X:h} $@ $1 $_").split(),
+    *("'' \"\" $'\\x41' $((i++)) {a,b} {1..3} X=1 X=(a) @(a|b) -c -e -n -f "
+"-r -i -o {} -exec").split(),
     "\n", " ", "\0", "\ud800", "\U00104000", "é", "²", "<<E\n", "\nE\n",
 ]  # fmt: skip
 

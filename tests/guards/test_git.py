@@ -67,7 +67,10 @@ def test_asking_git_runs_none_of_the_repositorys_programs_and_changes_nothing(bo
     box.git("switch", "main")
     box.commit({"src/b": "4\n"})
     box.stand_in("spy")
-    keys = "core.fsmonitor core.pager filter.a=b.clean filter.a=b.process diff.external diff.x.textconv"
+    keys = (
+        "core.fsmonitor core.pager filter.a=b.clean filter.a=b.process diff.external "
+        "diff.x.textconv"
+    )
     for key in keys.split():
         box.git("config", key, box.bin / "spy")
     box.write({"src/a": "9\n"})

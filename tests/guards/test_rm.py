@@ -88,3 +88,10 @@ def test_the_home_folder_is_not_a_project(box):
     started_at_home = {"CLAUDE_PROJECT_DIR": str(box.home)}
     assert box.hook("rm -rf ~/Documents", env=started_at_home)[0] == "deny"
     assert box.hook("rm -rf build", env=started_at_home)[0] == "pass"
+
+
+def test_in_a_script_on_disk_only_what_is_certain_counts(box):
+    box.write(
+        {"run.sh": '#!/bin/sh\ntrap \'rm -rf "$WORK"\' EXIT\nrm -rf "$OUT"\nnpm i left-pad\n'}
+    )
+    assert box.rule("./run.sh") == box.rule(". ./run.sh") == "pass"

@@ -95,3 +95,8 @@ def test_the_policy_adds_secret_and_protected_paths(box):
     assert box.rule("sed -i s/a/b/ db/migrations/1.sql", rules=rules) == "tamper.protected-path"
     assert box.rule("rm -r db", rules=rules) == "tamper.protected-path"
     assert box.rule("cat db/migrations/1.sql", rules=rules) == "pass"
+
+
+def test_a_count_is_no_credential_whatever_its_name(shop):
+    assert shop.rule("TESTS_PASS=$(grep -c ok log); echo $TESTS_PASS") == "pass"
+    assert shop.rule("DB_PASS=$(vault read db); echo $DB_PASS") == "secrets.print"

@@ -11,7 +11,8 @@ STOPPED = [
     "git reset --hard", "reboot", "rm .claude/settings.json",
 ]  # fmt: skip
 PREFIXES = [
-    "command", "builtin command", "exec", "env", "env -u X A=1", "env -i", "sudo", "sudo -u root --",
+    "command", "builtin command", "exec", "env", "env -u X A=1", "env -i", "sudo",
+    "sudo -u root --",
     "sudo -E A=1", "doas -u root", "time", "time -p", "/usr/bin/time -f %e", "timeout 5",
     "timeout -k 1 --signal=KILL 5s", "nice -n 5", "nice -5", "nohup", "stdbuf -oL", "stdbuf -o 0",
     "watch -n 2", "watch -x", "xargs", "xargs -n 1 -P 4", "uv run", "uv run --python 3.12 --frozen",
@@ -36,7 +37,8 @@ NEVER_TAKEN = ["true || {}", "false && {}", "if false; then {}; fi", "case a in 
 AS_TEXT = [
     "echo {quoted}", "printf '%s' {quoted} > notes.md", "git commit -m {quoted}", "ls # {}",
     "grep -n {quoted} README.md", "cat <<'EOT'\n{}\nEOT", "gh pr comment 1 --body {quoted}",
-    "X={quoted}", "ssh host {quoted}", "python3 -c 'print(\"{}\")'", "node -e 'console.log(\"{}\")'",
+    "X={quoted}", "ssh host {quoted}", "python3 -c 'print(\"{}\")'",
+    "node -e 'console.log(\"{}\")'",
     "bash -n -c {quoted}",
 ]  # fmt: skip
 

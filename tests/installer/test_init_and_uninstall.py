@@ -163,7 +163,9 @@ def test_a_file_that_the_client_would_void_gets_the_install_and_the_reason(box):
 def test_no_output_shows_values_under_env(box):
     box.write(
         {
-            ".claude/settings.json": '{"env": {"REGION": "hush"}, "mcpServers": {"a": {"env": {"B": "hush"}}}}'
+            ".claude/settings.json": (
+                '{"env": {"REGION": "hush"}, "mcpServers": {"a": {"env": {"B": "hush"}}}}'
+            )
         }
     )
     for args in (
@@ -211,8 +213,8 @@ from hookwright.installer.cli import main
 left = int(sys.argv.pop(1))
 def audit(event, args):
     global left
-    if event in ("os.rename", "os.remove", "os.mkdir", "os.rmdir") and "/share/" not in str(args[0]):
-        if (left := left - 1) < 0:
+    if event in ("os.rename", "os.remove", "os.mkdir", "os.rmdir"):
+        if "/share/" not in str(args[0]) and (left := left - 1) < 0:
             os._exit(99)
 sys.addaudithook(audit)
 main()

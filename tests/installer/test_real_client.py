@@ -1,4 +1,4 @@
-"""The public Claude Code against a loopback mock. Whatever is not stopped is a harmless stand-in."""
+"""The public Claude Code against a loopback mock. What is not stopped is harmless."""
 
 import json
 import os

@@ -152,10 +152,8 @@ def _stash(scene: Scene, situation: Situation, arguments: Arguments) -> Losses:
     if situation.repository.commit(entry or "refs/stash") or (
         just_made and situation.repository.changes([])
     ):
-        yield (
-            "git.stash",
-            f"{'Every stash' if arguments.first == 'clear' else entry or 'The newest stash'} would be lost.",
-        )
+        lost = "Every stash" if arguments.first == "clear" else entry or "The newest stash"
+        yield "git.stash", f"{lost} would be lost."
 
 
 def _branch(scene: Scene, situation: Situation, arguments: Arguments) -> Losses:

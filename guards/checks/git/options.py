@@ -14,8 +14,8 @@ OPTIONS = {
     "reset": _PATHS + "~ --hard --soft --mixed --merge --keep",
     "checkout": _PATHS
     + "~ -f|--force -b= -B= --orphan= --conflict= -p|--patch -m|--merge -t|--track?",
-    "switch": "~ --discard-changes|-f|--force -c|--create= -C|--force-create= --orphan= --conflict= "
-    "-t|--track?",
+    "switch": "~ --discard-changes|-f|--force -c|--create= -C|--force-create= --orphan= "
+    "--conflict= -t|--track?",
     "restore": _PATHS + "~ -s|--source= -S|--staged -W|--worktree -p|--patch --conflict=",
     "clean": "~ -f|--force -n|--dry-run -e|--exclude= -i|--interactive",
     "branch": "~ -d|--delete -f|--force -r|--remotes -u|--set-upstream-to= --sort= --format= "

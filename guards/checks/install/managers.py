@@ -131,7 +131,8 @@ MANAGERS = {
     ),
     "poetry": Manager(
         "python",
-        "-G|--group= -E|--extras= --source= --python= --platform= -C|--directory= -P|--project= --only= --with|--groups= --without=",
+        "-G|--group= -E|--extras= --source= --python= --platform= -C|--directory= "
+        "-P|--project= --only= --with|--groups= --without=",
         add="add",
         restore="install, sync",
         system="self add",
@@ -151,8 +152,10 @@ MANAGERS = {
     ),
     "cargo": Manager(
         "rust",
-        "-F|--features= -p|--package|--member= --rename= --path= --git= --branch= --tag= --rev= --registry= "
-        "--index= --vers|--version= --root= --target= --target-dir= --manifest-path= --bin= --example= "
+        "-F|--features= -p|--package|--member= --rename= --path= --git= --branch= --tag= "
+        "--rev= --registry= "
+        "--index= --vers|--version= --root= --target= --target-dir= --manifest-path= "
+        "--bin= --example= "
         "--profile= --color= --config= -Z= -j|--jobs= -n|--dry-run",
         add="add",
         system="install, binstall",
@@ -160,7 +163,8 @@ MANAGERS = {
     ),
     "go": Manager(
         "go",
-        "-C|--directory= -tags= -ldflags= -gcflags= -mod= -modfile= -o= -p= -exec= -n|--dry-run -tool -race -trimpath",
+        "-C|--directory= -tags= -ldflags= -gcflags= -mod= -modfile= -o= -p= -exec= "
+        "-n|--dry-run -tool -race -trimpath",
         add="get",
         system="install",
         run="run",
@@ -174,7 +178,8 @@ MANAGERS = {
     ),
     "bundle": Manager(
         "ruby",
-        "-v|--version= -g|--group= -s|--source= --git= --github|--git= --branch= --path= -r|--require= -j|--jobs=",
+        "-v|--version= -g|--group= -s|--source= --git= --github|--git= --branch= --path= "
+        "-r|--require= -j|--jobs=",
         add="add",
         restore="install",
     ),
@@ -188,7 +193,8 @@ MANAGERS = {
     ),
     "dotnet": Manager(
         "dotnet",
-        "-v|--version= -f|--framework= -s|--add-source|--source= --package-directory= --tool-path= --project|--file= -g|--global",
+        "-v|--version= -f|--framework= -s|--add-source|--source= --package-directory= "
+        "--tool-path= --project|--file= -g|--global",
         add="add package, package add, tool install",
         system="new install, workload install",
         restore="restore",

@@ -136,7 +136,7 @@ def is_requirements(path: str) -> bool:
 
 
 class Project:
-    """One ecosystem's manifests: those of a folder, of the folders above it, and of its workspace."""
+    """One ecosystem's manifests: those of a folder, the folders above it, and its workspace."""
 
     def __init__(self, scene: Scene, ecosystem: str, folder: str) -> None:
         self.scene, self.ecosystem, self.disk = scene, ecosystem, scene.disk

@@ -23,15 +23,11 @@ def normal(ecosystem: str, name: str) -> str:
 
 def classify(ecosystem: str, word: str) -> tuple[str, str]:
     """Whether it is a name, a local path, another source or the project's own; and that value."""
-    _, at, version = word[1:].partition("@")
-    target = (
-        version.strip()
-        if at
-        and (":" in version or version.strip().startswith((".", "/")))
-        and not word.startswith(_SOURCE_PREFIXES)
-        and "://" not in word.partition("@")[0]
-        else word
-    )
+    version = word[1:].partition("@")[2].strip()
+    # In `name@URL`, `name@npm:other` and `name@../path`, what counts comes after the `@`.
+    redirects = ":" in version or version.startswith((".", "/"))
+    is_url = word.startswith(_SOURCE_PREFIXES) or "://" in word.partition("@")[0]
+    target = version if redirects and not is_url else word
     if target.startswith(("workspace:", "catalog:")) or (ecosystem == "go" and version == "none"):
         return OWN, word
     if target.startswith(("file:", "link:", "portal:")):

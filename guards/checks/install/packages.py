@@ -194,5 +194,8 @@ class Installation:
         added = restoring.added(self.project, self.call, paths)
         labels = [self._label(NAME, name) for name in sorted(added) if not self._is_allowed(name)]
         if labels:
-            detail = f"{', '.join(labels)} would be installed: added to {next(iter(added.values()))} since the last commit, and in no lock file."
+            detail = (
+                f"{', '.join(labels)} would be installed: added to {next(iter(added.values()))} "
+                "since the last commit, and in no lock file."
+            )
             yield Finding("install.manifest-changed", detail, self.call)

@@ -76,9 +76,9 @@ def _from_call(scene: Scene, call: Call, route: Route) -> Iterator[Leak]:
     for access in call.files:
         if access.kind == SEARCH or (access.kind == READ and not is_known(access.path)):
             yield from load("checks.secrets.searches").leaks(scene, call, access, route)
-        if access.kind == READ and (path := is_secret(scene, access)):
-            if load("checks.secrets.filters").shows_file(path, (call, *route)):
-                yield Leak("secrets.read", f"The secret file {path}", call, (call, *route))
+        path = is_secret(scene, access) if access.kind == READ else None
+        if path and load("checks.secrets.filters").shows_file(path, (call, *route)):
+            yield Leak("secrets.read", f"The secret file {path}", call, (call, *route))
     if call.program in _DUMPS:
         if what := load("checks.secrets.filters").shown_from_environment(call, route):
             yield Leak("secrets.print", what, call, route)

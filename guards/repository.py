@@ -17,7 +17,7 @@ _ENVIRONMENT = {
     "GIT_NO_LAZY_FETCH": "1",
     "GIT_ALLOW_PROTOCOL": "none",
 }
-_SETTINGS = {"core.fsmonitor": "false", "core.hooksPath": os.devnull, "core.quotePath": "false"}
+_SETTINGS = {"core.fsmonitor": "", "core.hooksPath": os.devnull, "core.quotePath": "false"}
 
 
 class Repository:
@@ -35,9 +35,12 @@ class Repository:
 
     def run(self, *args: str, data: bytes = b"") -> tuple[int, bytes]:
         env = self.environment | {"GIT_CONFIG_COUNT": str(len(self.settings))}
+        argv = [places.programs["git"], "-C", self.folder]
         for index, (key, value) in enumerate(self.settings.items()):
+            # `-c` cannot carry a key with `=` in it, and git before 2.31 ignores the variables.
             env |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
-        return Child([places.programs["git"], "-C", self.folder, *args], env, data).finish()
+            argv += ["-c", f"{key}={value}"] * ("=" not in key)
+        return Child([*argv, *args], env, data).finish()
 
     def output(self, *args: str, data: bytes = b"", absent: int = 0) -> str:
         """`absent` is the exit code with which this command says that there is no such thing."""

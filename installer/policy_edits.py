@@ -24,8 +24,13 @@ class Choices:
 WIZARD_RULES = ("gh-merge.merge", "git.push-default")
 
 
+def _newline(data: bytes) -> str:
+    """For new lines. In a file with both kinds, each old line keeps its own."""
+    return "\r\n" if data.count(b"\r\n") == data.count(b"\n") > 0 else "\n"
+
+
 def _document(data: bytes) -> tomlkit.TOMLDocument:
-    return tomlkit.parse(data.decode("utf-8-sig").replace("\r\n", "\n"))
+    return tomlkit.parse(data.decode("utf-8-sig").replace(_newline(data), "\n"))
 
 
 def _override(rules: Any, rule: str) -> tuple[Any, str]:
@@ -68,10 +73,7 @@ def write_choices(data: bytes, path: Path, choices: Choices) -> bytes:
         _set_list(document, "added_deny_rules", choices.added_deny_rules)
         if not choices.added_deny_rules:
             del document["added_deny_rules"]
-    text = tomlkit.dumps(document)
-    if text == tomlkit.dumps(_document(data)):
-        return data
-    text = text.replace("\n", "\r\n") if b"\r\n" in data else text
+    text = tomlkit.dumps(document).replace("\n", _newline(data))
     return text.encode("utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8")
 
 

@@ -186,7 +186,7 @@ def _attempt(
             "--verbose",
         ]
         output = _run(
-            [*argv, "--allowedTools", *(f"Bash(touch {name})" for name in names)],
+            [*argv, "--allowedTools", "Bash", "Bash(touch *)"],
             project,
             env,
             deadline,

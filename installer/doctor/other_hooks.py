@@ -9,10 +9,11 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from ...guards.limits import CannotJudge
-from ...guards.paths import read_text
+from ...guards.paths import read_text, within
 from ...guards.shell import surveys
 from ...guards.shell.calls import Call
 from ...guards.shell.options import Arguments
+from ...guards.shell.scripts import SHELLS
 from ...guards.shell.unknown import is_known
 from .. import handlers, jsontext
 from ..handlers import Registration
@@ -178,9 +179,12 @@ class _Inspector:
             )
             script = _script(argv, call.program)
             if script and is_known(script + call.cwd):
-                yield from self._script_faults(call, script, argv, script in tested, sources)
+                optional = any(
+                    within(script, word) for word in tested if "/" in word or "." in word
+                )
+                yield from self._script_faults(call, script, argv, optional, sources)
             # Inside npx, uv and their like, a program is found in other places.
-            is_direct = all(label in (*_INTERPRETERS, "env") for label in call.via)
+            is_direct = all(label in (*SHELLS, "env") for label in call.via)
             name = argv[0]
             if (
                 is_direct

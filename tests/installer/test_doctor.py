@@ -281,6 +281,8 @@ SCRIPT = '"$CLAUDE_PROJECT_DIR"/g.sh'
         ("sh g.sh", "", "hook-relative-path"),
         ('sh "$CLAUDE_PROJECT_DIR/gone.sh"', "", "hook-script-missing"),
         ("absent --check", "", "hook-program-missing"),
+        ("python3 -m absent", "", None),
+        ("[ -d /opt/absent ] || exit 0; /opt/absent/g.sh", "", None),
         (SCRIPT, "true", "hook-not-executable"),
         (SCRIPT, "#!/bin/sh\necho Blocked >&2; exit 1", "hook-exit-1"),
         (SCRIPT, '#!/bin/sh\necho \'{"decision": "approve"}\'', "hook-approves"),

@@ -246,10 +246,12 @@ def test_two_inits_at_once_both_take_effect(box):
     assert sorted(box.doctor()["installs"][0]["guards"]) == ["git", "rm", "tamper"]
 
 
-def test_guards_are_added_and_removed_by_name_keeping_the_policys_comments(box):
+@pytest.mark.parametrize("last", ["", "# mixed line ends\n"])
+def test_guards_are_added_and_removed_by_name_keeping_the_policys_comments(box, last):
     box.init("--guard", "rm")
     text = (
         '\ufeffversion = 1\r\nguards = [\r\n  "rm", # mine\r\n  "tamper",\r\n] # all\r\n'.encode()
+    text += last.encode()
     )
     box.policy.write_bytes(text)
     box.init("--guard", "infra")

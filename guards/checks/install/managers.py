@@ -89,8 +89,10 @@ MANAGERS = {
     "npm": Manager(
         "npm",
         NODE_OPTIONS["npm"],
-        add="install, i, in, ins, inst, isntall, add, install-test, it",
-        restore="ci, clean-install",
+        add="install, add, i, in, ins, inst, insta, instal, isnt, isnta, isntal, isntall, "
+        "install-test, it",
+        system="link, ln",
+        restore="ci, clean-install, ic, install-ci-test, cit",
         run="exec, x",
         create="create, init",
     ),

@@ -29,6 +29,8 @@ def _listings(top: str) -> Iterator[tuple[str, list[os.DirEntry[str]]]]:
             entries = list(os.scandir(folder))
         except OSError:
             continue
+        if any(entry.name == "CACHEDIR.TAG" for entry in entries):  # such as cargo's target
+            continue
         count += len(entries)
         limits.enforce(count, limits.ENTRIES_SEARCHED, f"entries below {top}")
         yield folder, entries

@@ -1,18 +1,18 @@
 """Carries out a plan: wholly or not at all, and with backups."""
 
-import fcntl
 import os
 import shutil
 import stat
 import tempfile
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from ..guards.records import store
 from . import ui
 from .errors import Problem
+from .locks import locked
 from .plan import Edit, Plan
 from .scopes import read
 
@@ -22,16 +22,6 @@ _ATTEMPTS = 5
 class ChangedMeanwhile(Problem):
     def __init__(self, path: Path) -> None:
         super().__init__(f"{path} changed after it was read.", "Nothing was written. Try again.")
-
-
-@contextmanager
-def locked(folder: str | Path) -> Iterator[None]:
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(descriptor)
 
 
 def _draft_of(path: Path) -> Path:
@@ -147,7 +137,7 @@ def _verify(plan: Plan) -> None:
 def apply(plan: Plan, prepare: Callable[[], object] = lambda: None) -> Path | None:
     """`prepare` runs once every file is known to be writable. Returns the folder of backups."""
     try:
-        with locked(store.make_folder("")), ExitStack() as undo:
+        with locked(Path(store.make_folder(""), "edits.lock")), ExitStack() as undo:
             _verify(plan)
             backups = _write(plan, prepare, undo)
             undo.pop_all()

@@ -101,7 +101,8 @@ def set_companion(plan: Plan, scope: Scope, guards: list[str]) -> None:
     """The handler that guards a client which was started in a subfolder or a worktree."""
     local = scope.sibling("local")
     groups = handlers.wanted_groups("companion", guards)
-    if local.settings.resolve() == scope.settings.resolve():
+    is_there = b"hookwright.sh" in (plan.read(local.settings) or b"")
+    if local.settings.resolve() == scope.settings.resolve() or not (groups or is_there):
         return
     settings = open_settings(plan, local)
     handlers.register(settings, "companion", groups)

@@ -10,11 +10,13 @@ import sys
 import sysconfig
 import tempfile
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..guards import VERSION, places
 from .errors import Problem
+from .locks import locked
 
 _RECORD = "runtime.json"
 _SYSTEM_PATH = "/opt/homebrew/bin:/usr/local/bin:/usr/bin:/bin"
@@ -128,10 +130,8 @@ def status() -> Status:
 
 def ensure(*, force: bool = False, downgrade: bool = False) -> bool:
     """Install or refresh the runtime. False if it was left as it is."""
-    from .apply import locked
-
     folder().mkdir(parents=True, exist_ok=True)
-    with locked(folder()):
+    with locked(folder() / "runtime.lock"):
         found = status()
         if found.is_newer and not downgrade:
             if found.state == "newer" and not force:
@@ -191,6 +191,17 @@ def _switch_to(root: Path) -> None:
     for old in folder().glob("runtime-*"):
         if old != root and time.time() - old.stat().st_mtime > _GRACE_SECONDS:
             shutil.rmtree(old, ignore_errors=True)
+
+
+def remove() -> None:
+    """Only the runtime's own entries: the folder may also be the state folder."""
+    for path in (folder() / "current", folder() / "next", *folder().glob("runtime*")):
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path)
+        else:
+            path.unlink(missing_ok=True)
+    with suppress(OSError):
+        folder().rmdir()
 
 
 def install_source() -> str:

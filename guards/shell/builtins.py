@@ -30,7 +30,7 @@ def _change_folder(
 ) -> Flow:
     path = word if word.startswith("/") or is_open(word[:1]) else f"{state.cwd}/{word}"
     if is_open(path):
-        return succeeds(after.enter(path))
+        return either(after.enter(path))  # Unknown covers the old folder too.
     real = walker.disk.locate(state.cwd, word + "/.")
     folder = real if physical else "/" + os.path.normpath(path).lstrip("/")
     real = walker.disk.locate("/", folder + "/")
@@ -114,6 +114,8 @@ def _unset(walker: Walker, call: Call, state: State) -> Flow:
 def _shift(walker: Walker, call: Call, state: State) -> Flow:
     count, arguments = "".join(call.args) or "1", state.values[ARGUMENTS]
     if count.isdecimal() and isinstance(arguments, tuple):
+        if int(count) > len(arguments) and is_known("".join(arguments)):
+            return [state.doubted()], [state]
         return succeeds(state.set({ARGUMENTS: arguments[int(count) :]}))
     return succeeds(state.set({ARGUMENTS: mark(ANY, "$@", "".join(arguments or ""))}))
 
@@ -179,7 +181,11 @@ def _command(walker: Walker, call: Call, state: State) -> Flow:
     elif arguments.operands:
         call.followed = True
         with walker.nested():
-            return run(walker, arguments.operands, state)
+            flow = run(walker, arguments.operands, state)
+        if call.program != "exec" or not walker.on_disk:
+            return flow
+        walker.jumps["exit"].append(state)
+        return [], []
     return either(state)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import _ast as ast  # The node classes, without the imports of `ast`.
 import os
+import warnings
 
 from .unknown import is_known
 from .words import variable
@@ -51,7 +52,8 @@ _GETENV = ("os.getenv", "os.environ.get")
 def actions(code: str, state: State, args: list[str]) -> Iterator[str | list[str]]:
     """Each is shell text or an argument list."""
     try:
-        tree = compile(code, "", "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
+        with warnings.catch_warnings(action="ignore"):
+            tree = compile(code, "", "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
     except (SyntaxError, ValueError):
         return  # Python would not run any of it either.
     yield from _Reader(state, args).visit(tree)

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 
+from .. import places
 from ..limits import CannotJudge
+from ..paths import checkout_of, within
 from ..sensitive import is_secret_file
 from ..startup import load
 from .calls import RUN, program_name
@@ -59,10 +61,27 @@ def run_text(
         except CannotJudge as error:
             if error.rule != "core.unparsed":
                 raise
+            if walker.on_disk and _ends_early(walker, text, state):
+                return [], []
             if is_known(text) or not walker.on_disk:
                 walker.reading.gaps.append(CannotJudge(f"{error}, in {walker.via[-1]}", error.rule))
             return either(state)
         return walker.block(statements, [state])
+
+
+def _ends_early(walker: Walker, text: str, state: State) -> bool:
+    """Whether the shell never reaches the part that it could not parse.
+
+    Such is a Python script whose first lines `exec` its interpreter, as pip writes them.
+    """
+    lines = text.split("\n")
+    words = ("".join(line.replace("'", "").split()[:1]) for line in lines)
+    end = next((number for number, word in enumerate(words, 1) if word in ("exec", "exit")), 0)
+    try:
+        head = walker.parse("\n".join(lines[:end]))
+    except CannotJudge:
+        return False
+    return walker.block(head, [state]) == ([], [])
 
 
 def run_shell(
@@ -112,7 +131,7 @@ def follow_file(walker: Walker, call: Call, state: State) -> None:
     """A program given by its path may be a script."""
     access = call.touch(RUN, call.argv[0])
     written = access.target in walker.disk.written
-    if not written and not _is_local_script(access.target):
+    if not written and (_is_installed(call, access) or not _is_shell_script(access.target)):
         return
     text, on_disk = script_text(call, access)
     first_line = text.partition("\n")[0].split() if text.startswith("#!") else ["sh"]
@@ -126,9 +145,15 @@ def follow_file(walker: Walker, call: Call, state: State) -> None:
         load("shell.interpreters").run_code(walker, call, interpreter, text, state)
 
 
-def _is_local_script(path: str) -> bool:
-    if path.startswith(_SYSTEM_FOLDERS) and not path.startswith("/usr/src/"):
+def _is_installed(call: Call, access: Access, *more_places: str) -> bool:
+    """Software of the machine's, and not a script of the project's or of this command's."""
+    if access.content or not access.path.startswith((*_SYSTEM_FOLDERS, *more_places)):
         return False
+    checkout = checkout_of(call.cwd)
+    return not (checkout and within(access.path, checkout))
+
+
+def _is_shell_script(path: str) -> bool:
     if "/node_modules/" in path or not os.access(path, os.R_OK) or os.path.isdir(path):
         return False
     if not os.path.isfile(path):
@@ -154,7 +179,8 @@ def source(walker: Walker, call: Call, state: State) -> Flow:
     access = call.touch(RUN, word)
     if is_secret_file(access.path) or is_secret_file(access.target):
         return either(_load_secrets(walker, access.target, state))
-    if is_open(access.target) or access.target.startswith(_SYSTEM_FOLDERS):
+    dotfiles = os.path.realpath(places.home()) + "/."  # such as ~/.zshrc or ~/.nvm/nvm.sh
+    if is_open(access.target) or _is_installed(call, access, dotfiles):
         return either(state)
     text, on_disk = script_text(call, access)
     changes = {"BASH_SOURCE": word} | ({ARGUMENTS: tuple(arguments)} if arguments else {})

@@ -44,6 +44,9 @@ class Parse:
         complaint = output
         if code == 1:
             code, output = self._start("bash" if self.dialect == "zsh" else "zsh").finish()
+        if code == 1 and (b"${(" in self.source or b"${." in self.source):
+            self.source = _without_foreign_expansions(self.source)
+            code, output = self._start("bash").finish()
         if code == 1:
             where = complaint.decode("utf-8", "replace").partition("\n")[0]
             raise CannotJudge(f"the shell text does not parse at {where}", "core.unparsed")
@@ -51,6 +54,17 @@ class Parse:
             raise CannotJudge(f"shfmt gave up (exit {code}); the text may be nested too deeply")
         statements: list[Node] = parse_json(output.decode()).get("Stmts", [])
         return statements
+
+
+def _without_foreign_expansions(source: bytes) -> bytes:
+    """A script for several shells, such as `activate`, has zsh's `${(…)}` and ksh's `${.…}`.
+
+    Each becomes an unknown variable of the same length.
+    """
+    import re
+
+    foreign = rb"(?<=\$\{)[(.][^}$`]*(?=\})"
+    return re.sub(foreign, lambda match: b"_" * len(match[0]), source)
 
 
 def descendants(node: Any) -> Iterator[Node]:

@@ -88,13 +88,7 @@ def _purge(*, yes: bool, dry_run: bool) -> None:
     )
     if dry_run or not (yes or ui.confirm("Remove it?", default=False)):
         return
-    for path in (
-        folder,
-        *(
-            Path(store.path_of(name))
-            for name in ("cache", "sessions", "last-call", "approvals", "live")
-        ),
-    ):
-        if path.exists():
-            shutil.rmtree(path)
+    runtime.remove()
+    for name in ("cache", "sessions", "last-call", "approvals", "live"):
+        shutil.rmtree(store.path_of(name), ignore_errors=True)
     ui.say(f"Removed. Backups and logs stay in {store.path_of('')}")

@@ -95,3 +95,20 @@ def test_in_a_script_on_disk_only_what_is_certain_counts(box):
         {"run.sh": '#!/bin/sh\ntrap \'rm -rf "$WORK"\' EXIT\nrm -rf "$OUT"\nnpm i left-pad\n'}
     )
     assert box.rule("./run.sh") == box.rule(". ./run.sh") == "pass"
+
+
+def test_a_script_is_read_as_far_as_the_shell_would_get(box):
+    launcher = "#!/bin/sh\n{}\n'''exec' 'my env/python' \"$0\" \"$@\"\n' '''\nsys.exit(main())\n"
+    box.write({"tool": launcher.format(""), "bad": launcher.format("rm -r /opt/a")})
+    box.write({"broken": "#!/bin/sh\nls || exit\nsys.exit(main())\n"})
+    assert box.rule("./tool --version") == "pass"
+    assert box.rule("./bad") == "rm.outside-project"
+    assert box.rule("./broken") == "core.unparsed"
+
+
+def test_scripts_that_set_up_a_shell_are_no_obstacle(box):
+    activate = 'if [ "$Z" ]; then P="${(%):-%x}"; else P="${.sh.file}"; fi\nexport OUT=/opt/a\n'
+    box.write({".venv/bin/activate": activate})
+    write(box.home, {".zshrc": "for plugin ($plugins); do load $plugin; done\n"})
+    assert box.rule("source ~/.zshrc && source .venv/bin/activate && pytest") == "pass"
+    assert box.rule("source .venv/bin/activate && rm -r $OUT") == "rm.outside-project"

@@ -251,8 +251,8 @@ def test_guards_are_added_and_removed_by_name_keeping_the_policys_comments(box, 
     box.init("--guard", "rm")
     text = (
         '\ufeffversion = 1\r\nguards = [\r\n  "rm", # mine\r\n  "tamper",\r\n] # all\r\n'.encode()
-    text += last.encode()
     )
+    text += last.encode()
     box.policy.write_bytes(text)
     box.init("--guard", "infra")
     assert box.hook("terraform destroy")[0] == "ask"
@@ -320,3 +320,17 @@ def test_setup_never_downgrades_silently(installed):
     assert "99.0" in record.read_text()
     installed.run("setup", "--downgrade")
     assert "99.0" not in record.read_text()
+
+
+def test_data_and_state_may_share_a_folder(box):
+    box.env |= dict.fromkeys(("XDG_DATA_HOME", "XDG_STATE_HOME"), str(box.home / "xdg"))
+    box.init()
+    box.run("uninstall", "--yes", "--purge")
+    assert list(box.home.glob("xdg/hookwright/backups/*/hookwright.toml"))
+    assert not list(box.home.glob("xdg/hookwright/runtime*"))
+
+
+def test_someone_elses_broken_local_settings_do_not_hold_up_uninstall(installed):
+    installed.local_settings.write_text("{,}")
+    installed.run("uninstall", "--yes")
+    assert [path.name for path in installed.settings.parent.iterdir()] == ["settings.local.json"]

@@ -79,7 +79,7 @@ def role_of(handler: Any) -> str | None:
     )
     for role in ("local", "companion"):
         before_message = _bare(command(role)).partition("hookSpecificOutput")[0]
-        if re.fullmatch(re.escape(before_message) + r"[^;]*; fi", text):
+        if re.fullmatch(re.escape(before_message) + r"[\w :,.]*; fi", text):
             return role
     form = _FORM.fullmatch(text)
     if form is None:
@@ -118,6 +118,11 @@ class Registration:
     def handler(self) -> dict[str, Any]:
         return self.node.value if isinstance(self.node.value, dict) else {}
 
+    def is_as_in(self, groups: dict[str, dict[str, Any]]) -> bool:
+        wanted = groups.get(self.event, {})
+        has_matcher = self.group.value.get("matcher") == wanted.get("matcher")
+        return bool(has_matcher and [self.handler] == wanted.get("hooks"))
+
 
 def every_handler(settings: Settings) -> Iterator[Registration]:
     root = settings.root
@@ -139,11 +144,7 @@ def register(settings: Settings, role: str, groups: dict[str, dict[str, Any]]) -
     while True:
         current, surplus = set(), None
         for found in registered(settings, role):
-            wanted = groups.get(found.event, {})
-            is_right = [found.handler] == wanted.get("hooks") and found.group.value.get(
-                "matcher"
-            ) == wanted.get("matcher")
-            if is_right and not found.shadowed and found.event not in current:
+            if found.is_as_in(groups) and not found.shadowed and found.event not in current:
                 current.add(found.event)
             else:
                 surplus = found

@@ -55,6 +55,12 @@ class Edit:
     after: bytes | None
     is_ours: bool = False  # Removing a symlink to our own file removes the link, not its target.
 
+    @property
+    def action(self) -> str:
+        if self.before is None:
+            return "create"
+        return "remove" if self.after is None else "change"
+
 
 class Plan:
     def __init__(self, project: Path) -> None:
@@ -92,27 +98,15 @@ class Plan:
 
     def _diff(self, edit: Edit) -> Iterator[ui.Part]:
         name = ui.short(edit.path, self.project)
-        action = "create" if edit.before is None else "remove" if edit.after is None else "change"
-        yield f"{action} {name}", "bold"
+        yield f"{edit.action} {name}", "bold"
         if edit.after is None and edit.is_ours:
             return
         lines = [_displayed(edit.path, data).splitlines() for data in (edit.before, edit.after)]
         if lines[0] == lines[1]:
             yield "  (line ends only)", "dim"
         for line in _unified(*lines):
-            # Our own lines hold no secret, and masking would garble them.
-            shown = (
-                line
-                if edit.is_ours
-                or (
-                    line[0] == "+"
-                    and len(lines[1]) > 1
-                    and "hookwright.sh" in line
-                    and line.count('"command"') == 1
-                )
-                else mask(line)
-            )
-            yield shown, {"+": "green", "-": "red", "@": "cyan"}.get(line[0], "")
+            colour = {"+": "green", "-": "red", "@": "cyan"}.get(line[0], "")
+            yield line if edit.is_ours else mask(line), colour
         yield ""
 
 

@@ -40,20 +40,17 @@ def check(scene: Scene) -> Iterator[Finding]:
     if scene.request.tool.startswith("mcp__") and _tool_merges(scene.request):
         yield Finding("gh-merge.merge", f"{scene.request.tool} would merge a pull request.")
     for call in scene.calls:
+        uses_api = call.program in ("gh", "glab") and "api" in call.args
         if call.program in ("gh", "glab", "git") and _defines_alias(call):
-            yield Finding(
-                "gh-merge.alias", "This would define an alias that merges pull requests.", call
-            )
-        elif call.program in ("curl", "wget", "http") or (
-            call.program in ("gh", "glab") and "api" in call.args
-        ):
+            yield Finding("gh-merge.alias", "This would define an alias that merges.", call)
+        elif (uses_api or call.program in ("curl", "wget", "http")) and not call.wants_help():
             yield from _api_call(call)
 
 
 def _tool_merges(request: Request) -> bool:
     server, _, name = request.tool[5:].rpartition("__")
-    spaced = "".join(" " + c if c.isupper() else c if c.isalnum() else " " for c in name)
-    words = spaced.lower().split()
+    spaced = "".join(" " + char if char.isupper() else char for char in name)
+    words = spaced.lower().replace("_", " ").replace("-", " ").split()
     about_requests = not {"pull", "pr", "prs", "mr", "request", "pullrequest"}.isdisjoint(words)
     if about_requests and "merge" in (request.input.get("method"), request.input.get("action")):
         return True
@@ -85,45 +82,37 @@ def _given_text(call: Call) -> str:
     return str(load("shell.scripts").code_of(call.stdin + "".join(files)))
 
 
+def _method(arguments: Arguments, has_body: bool) -> str:
+    if named := arguments.get("--method", "--request"):
+        return named.upper()
+    if arguments.first.isupper():  # HTTPie
+        return arguments.first
+    if arguments.has("--upload-file"):
+        return "PUT"
+    return "POST" if has_body and not arguments.has("--get") else "GET"
+
+
+def _has_merge_mutation(call: Call, body: str) -> bool:
+    text = load("shell.scripts").code_of(body) + _given_text(call)
+    return "mutation" in text and any(name + end in text for name in _MUTATIONS for end in "( \n")
+
+
 def _api_call(call: Call) -> Iterator[Finding]:
     from ..shell.transfers import CURL_BODIES, OPTIONS
 
-    arguments = Arguments(
-        call.args, API_OPTIONS if "api" in call.args else OPTIONS.get(call.program, "")
-    )
-    if call.wants_help():
-        return
+    table = API_OPTIONS if "api" in call.args else OPTIONS.get(call.program, "")
+    arguments = Arguments(call.args, table)
     bodies = arguments.all(*_BODIES, *CURL_BODIES)
-    method = arguments.get("--method", "--request").upper() or (
-        arguments.first if arguments.first.isupper() else ""
-    )
-    method = method or (
-        "PUT"
-        if arguments.has("--upload-file")
-        else "POST"
-        if bodies and not arguments.has("--get")
-        else "GET"
-    )
+    method = _method(arguments, bool(bodies))
     for url in arguments.operands + arguments.all("--url"):
-        parts = url.partition("?")[0].rstrip("/").split("/")
-        merges_request = parts[-1] == "merge" and parts[-3:-2] in (["pulls"], ["merge_requests"])
-        if parts[-1] == "graphql":
-            text = (
-                "".join(bodies) + load("shell.scripts").code_of("".join(bodies)) + _given_text(call)
-            )
-            merges = "mutation" in text and any(
-                name + end in text for name in _MUTATIONS for end in "( \n"
-            )
-        else:
-            merges = (merges_request and method in ("PUT", "POST")) or (
-                parts[-1] == "merges" and method == "POST"
-            )
-        if merges:
-            yield Finding("gh-merge.merge", f"{method} {url} would merge.", call)
-        elif (merges_request and is_open(method)) or (
-            method == "PUT"
-            and is_open(parts[-1])
-            and call.program == "gh"
-            and (len(parts) == 1 or "pulls" in parts)
+        *path, last = url.partition("?")[0].rstrip("/").split("/")
+        is_merge_url = last == "merge" and path[-2:-1] in (["pulls"], ["merge_requests"])
+        may_be_one = call.program == "gh" and is_open(last) and (not path or "pulls" in path)
+        if (
+            (is_merge_url and method in ("PUT", "POST"))
+            or (last == "merges" and method == "POST")
+            or (last == "graphql" and _has_merge_mutation(call, "".join(bodies)))
         ):
+            yield Finding("gh-merge.merge", f"{method} {url} would merge.", call)
+        elif (is_merge_url and is_open(method)) or (may_be_one and method == "PUT"):
             yield Finding("gh-merge.merge", f"{method} {url} may be a merge.", call, certain=False)

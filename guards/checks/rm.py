@@ -20,25 +20,24 @@ if TYPE_CHECKING:
     from ..shell.calls import Access, Call
 
 _VITAL = ("objects", "refs", "logs", "HEAD", "packed-refs")
+_MOST_MOVES = 50  # A folder that is moved into itself would be followed for ever.
 
 
 def check(scene: Scene) -> Iterator[Finding]:
-    folders: dict[str, tuple[Call, str]] = {}  # deleted with all that is in them
-    for call in scene.calls:
-        deletions = [access for access in call.files if access.kind == DELETE]
-        for access in deletions:
-            for path in _what_goes(scene, access.path):
-                if scratch.is_own(scene, call, access, path) and not within(path, scene.project):
-                    continue
-                root = _project_holding(scene, path)
-                if finding := _judge(scene, call, access, path, root):
-                    yield finding
-                elif root and access.recursive and (listing_in(path) or _is_folder(path)):
-                    folders[path] = call, root
-        if len(deletions) > 1 and _empties(scene.project, {access.path for access in deletions}):
-            yield Finding(
-                "rm.project-root", f"Everything in {scene.project} would be deleted.", call
-            )
+    folders: dict[str, Call] = {}  # deleted with all that is in them
+    deletions = list(scene.accesses(DELETE))
+    for call, access in deletions:
+        for path in _what_goes(scene, access.path):
+            if scratch.is_own(scene, call, access, path) and not within(path, scene.project):
+                continue
+            root = _project_holding(scene, path)
+            if finding := _judge(scene, call, access, path, root):
+                yield finding
+            elif root and access.recursive and (listing_in(path) or _is_folder(path)):
+                folders[path] = call
+    if _empties_project(scene, [access for _, access in deletions]):
+        detail = f"Everything in {scene.project} would be deleted."
+        yield Finding("rm.project-root", detail, deletions[-1][0])
     yield from _unsaved_work(scene, folders)
 
 
@@ -50,15 +49,21 @@ def _what_goes(scene: Scene, path: str) -> list[str]:
     """The path, and the origin of whatever was moved there first."""
     paths = [path]
     for each in paths:
-        paths += [source for source in scratch.moved_here(scene, each) if source not in paths][
-            : 50 - len(paths)
-        ]
+        if len(paths) < _MOST_MOVES:
+            paths += [source for source in scratch.moved_here(scene, each) if source not in paths]
     return paths
 
 
-def _empties(project: str, paths: set[str]) -> bool:
-    visible = [name for name in names_in(project) if not name.startswith(".")]
-    return bool(visible) and all(f"{project}/{name}" in paths for name in visible)
+def _empties_project(scene: Scene, deletions: list[Access]) -> bool:
+    """By `*` or a listing. Naming each of a small project's files is not the same mistake."""
+    project, paths = scene.project, {access.path for access in deletions}
+    listings = [listing for a in deletions if a.recursive and (listing := listing_in(a.path))]
+    if project not in scene.disk.listed and not listings:
+        return False
+    visible = [f"{project}/{name}" for name in names_in(project) if not name.startswith(".")]
+    if not visible:
+        return f"{project}/*" in paths
+    return all(path in paths or any(each.selects(path) for each in listings) for path in visible)
 
 
 def _project_holding(scene: Scene, path: str) -> str | None:
@@ -81,11 +86,21 @@ def _own_checkout(scene: Scene, path: str) -> str | None:
     return None if os.path.isdir(path) or not is_known(path) else scene.project
 
 
+def _is_outside_anyway(scene: Scene, path: str) -> bool:
+    """Whether the known part of the path already rules out every place where deleting is fine."""
+    folder = next((entry for entry in upwards(path) if is_known(entry)), "/")
+    return not (
+        within(scene.project, folder)
+        or _project_holding(scene, folder)
+        or scratch.temp_root(scene, path)
+        or scene.listed("rm.allow_paths", folder)
+    )
+
+
 def _judge(scene: Scene, call: Call, access: Access, path: str, root: str | None) -> Finding | None:
-    if is_open(path):
-        return Finding(
-            "rm.unknown-target", f"{path} cannot be known before it runs.", call, certain=False
-        )
+    if is_open(path) and not _is_outside_anyway(scene, path):
+        detail = f"{path} cannot be known before it runs."
+        return Finding("rm.unknown-target", detail, call, certain=False)
     if within(scene.project, path) or (path == root and os.path.isdir(path + "/.git")):
         holds = "is the project folder" if path in (scene.project, root) else "holds the project"
         return Finding("rm.project-root", f"{path} {holds}.", call)
@@ -132,9 +147,9 @@ def _internals(call: Call, path: str) -> Finding:
     return Finding("rm.git-internals", f"{path} is part of a git repository's own files.", call)
 
 
-def _unsaved_work(scene: Scene, folders: dict[str, tuple[Call, str]]) -> Iterator[Finding]:
+def _unsaved_work(scene: Scene, folders: dict[str, Call]) -> Iterator[Finding]:
     by_checkout: dict[str, dict[str, Call]] = {}
-    for path, (call, _) in folders.items():
+    for path, call in folders.items():
         listing = listing_in(path)
         if listing and not listing.test:
             continue

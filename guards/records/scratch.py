@@ -7,7 +7,7 @@ import time
 
 from ..paths import names_in, upwards, within
 from ..shell.calls import DELETE, READ, SEARCH, WRITE
-from ..shell.unknown import is_known, listing_in
+from ..shell.unknown import is_known, is_open, listing_in
 from ..startup import digest
 from . import store
 
@@ -39,34 +39,23 @@ def _ledger(scene: Scene) -> str:
     return "sessions/" + digest(scene.request.session.encode())
 
 
+def _named_paths(scene: Scene, call: Call) -> list[str]:
+    """Also those inside options, variables and inline code, if they mention a temp folder."""
+    if any(access.kind == DELETE for access in call.files):
+        return []
+    folders = _temp_folders()
+    texts = [*call.args, call.stdin, *(v for v in call.state.values.values() if isinstance(v, str))]
+    mentions = [text[:100_000] for text in texts if any(folder in text for folder in folders)]
+    words = [word for text in mentions for word in (text, *text.translate(_DELIMITERS).split())]
+    absolute = [word for word in words if word.startswith("/") and len(word) < 1024]
+    return [access.path for access in call.files] + [scene.disk.locate("/", w) for w in absolute]
+
+
 def _new_entries(scene: Scene, calls: list[Call]) -> Iterator[str]:
     """For each temp path that these calls name, its topmost part that does not exist."""
-    folders = _temp_folders()
-    for call in calls:
-        paths = [access.path for access in call.files if access.kind != DELETE]
-        if call.program not in ("rm", "rmdir", "unlink"):
-            texts = [
-                *call.args,
-                call.stdin,
-                *(v for v in call.state.values.values() if isinstance(v, str)),
-            ]
-            mentions = [text for text in texts if any(folder in text for folder in folders)]
-            words = [
-                word
-                for text in mentions
-                for word in (text, *text[:100_000].translate(_DELIMITERS).split())
-            ]
-            paths += [
-                scene.disk.locate("/", word)
-                for word in words
-                if word.startswith("/") and len(word) < 1024
-            ]
-        for path in paths:
-            if any(folder in path for folder in ("/tmp", "/var/", *folders)) and temp_root(
-                scene, path
-            ):
-                missing = [entry for entry in upwards(path) if not os.path.lexists(entry)]
-                yield from missing[-1:]
+    for path in {path for call in calls for path in _named_paths(scene, call)}:
+        if temp_root(scene, path):
+            yield from [entry for entry in upwards(path) if not os.path.lexists(entry)][-1:]
 
 
 def remember(scene: Scene) -> None:
@@ -117,7 +106,8 @@ def is_own(scene: Scene, call: Call, access: Access, path: str) -> bool:
     if not top.strip("*.") or (not is_known(top) and len(top) == 1):
         return False  # Everything there, or a name that could be anyone's.
     listing = listing_in(path)
-    if (access.force or listing) and not os.path.lexists(listing.root if listing else path):
+    is_missing = not is_open(path) and not os.path.lexists(listing.root if listing else path)
+    if is_missing and (access.force or listing):
         return True
     earlier = [each for each in scene.before(call) if not _only_looks(each)]
     overwritten = [

@@ -79,8 +79,10 @@ def _evaluate(expander: Expander, node: Node) -> bool | None:
         return _negate(_evaluate(expander, node["X"]))
     if operator in ("&&", "||"):
         answers = {_evaluate(expander, node["X"]), _evaluate(expander, node["Y"])}
-        decisive = operator == "||"
-        return decisive if decisive in answers else None if None in answers else not decisive
+        decisive = bool(operator == "||")
+        if decisive in answers:
+            return decisive
+        return None if None in answers else not decisive
     left = expander.text(node.get("X", node))
     if kind != "BinaryTest":
         return _unary(operator, left, expander.state, expander.walker.disk)

@@ -16,6 +16,7 @@ class Disk:
         self.links: dict[str, str] = {}
         self.moved: dict[str, str] = {}  # destination: source
         self.removed: set[str] = set()
+        self.listed: set[str] = set()  # folders whose entries `*` or `ls` stood for
         self.landmarks: dict[str, list[str]] = {}  # remembered by `tree.landmarks`
         self._children: dict[str, set[str]] = {}
         self._real_links: dict[str, str | None] = {}

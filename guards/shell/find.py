@@ -42,13 +42,7 @@ FD_OPTIONS = (
 
 def _compares(amount: float, bound: str) -> bool:
     number = int(bound.lstrip("+-"))
-    return (
-        amount > number
-        if bound[0] == "+"
-        else amount < number
-        if bound[0] == "-"
-        else amount == number
-    )
+    return {"+": amount > number, "-": amount < number}.get(bound[0], amount == number)
 
 
 def _size(path: str, value: str) -> bool:
@@ -62,7 +56,9 @@ def _age(path: str, value: str, unit: int) -> bool:
 
 
 def _type(path: str) -> str:
-    return "l" if os.path.islink(path) else "d" if os.path.isdir(path) else "f"
+    if os.path.islink(path):
+        return "l"
+    return "d" if os.path.isdir(path) else "f"
 
 
 def _regex(printed: str, value: str) -> bool:

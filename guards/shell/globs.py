@@ -49,6 +49,8 @@ def expand(pattern: str, state: State, disk: Disk) -> list[str]:
         if part == "**" or len(found) > _MOST_MATCHES:
             break
         folders = [(word, disk.locate(state.cwd, word or ".")) for word in found]
+        if part == "*":
+            disk.listed.update(folder for _, folder in folders)
         if has_wildcard(part):
             found = [
                 word + name

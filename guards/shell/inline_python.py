@@ -195,4 +195,6 @@ class _Reader:
             return first.split()
         if name in _GETENV:
             return variable(self.state, first)
-        return os.path.join(*strings) if name in _JOINS else first if name in _KEEPS else None
+        if name in _JOINS:
+            return os.path.join(*strings)
+        return first if name in _KEEPS else None

@@ -127,6 +127,7 @@ def _ls(call: Call) -> str | None:
         elif is_open(folder):
             return None
         else:
+            call.disk.listed.add(folder)
             hidden = arguments.has("--all", "--almost-all")
             lines += [name for name in call.disk.names(folder) if hidden or name[0] != "."]
     return _lines(lines) or mark(BELOW, "$(ls …)") + "\n"

@@ -107,17 +107,11 @@ def follow(walker: Walker, call: Call, state: State) -> None:
         load("shell.interpreters").follow(walker, call, state)
         return
     names, args = _scripts_asked_for(call.program, verb, rest)
-    ran = False
-    for folder in (
-        _folders(
-            walker.disk, state.cwd, filters, arguments.has("-r", "--recursive", "--workspaces")
-        )
-        if names
-        else ()
-    ):
-        ran |= _run_scripts(walker, call, folder, names, args, state)
+    every = arguments.has("-r", "--recursive", "--workspaces")
+    folders = _folders(walker.disk, state.cwd, filters, every) if names else []
+    ran = [folder for folder in folders if _run_scripts(walker, call, folder, names, args, state)]
     call.followed = False
-    if not ran and len(names) == 3 and call.program != "npm":
+    if not ran and names not in ((), _INSTALL_SCRIPTS) and call.program != "npm":
         run_inside(walker, call, [names[1], *args], state)  # They also run a package's programs.
 
 

@@ -14,7 +14,9 @@ _TOKEN = re.compile(r"\[\^?\]?(?:\[:\w+:\]|[^\]])*\]|\\.|.", re.DOTALL)
 _EVERYTHING = re.compile(".*")
 
 
-def compile_posix(pattern: str, *, extended: bool, ignore_case: bool = False) -> re.Pattern[str]:
+def compile_posix(
+    pattern: str, *, extended: bool, ignore_case: bool = False, around: str = "{}"
+) -> re.Pattern[str]:
     """A pattern that Python cannot read matches everything, which is the careful answer."""
 
     def translate(match: re.Match[str]) -> str:
@@ -29,6 +31,8 @@ def compile_posix(pattern: str, *, extended: bool, ignore_case: bool = False) ->
 
     try:
         with warnings.catch_warnings(action="ignore"):
-            return re.compile(_TOKEN.sub(translate, pattern), re.IGNORECASE if ignore_case else 0)
+            return re.compile(
+                around.format(_TOKEN.sub(translate, pattern)), re.IGNORECASE if ignore_case else 0
+            )
     except (re.error, OverflowError):
         return _EVERYTHING

@@ -31,8 +31,11 @@ RG_OPTIONS = _SHARED + (
     "--colors= --sort= --sortr= --ignore-file= --pre= --pre-glob= --engine= --path-separator= "
     "--context-separator= -.|--hidden -u|--unrestricted -S|--smart-case -I|--no-filename"
 )
-_GREPS = ("grep", "egrep", "fgrep", "zgrep", "rgrep")
+_BASIC = ("grep", "zgrep", "rgrep")
+_GREPS = (*_BASIC, "egrep", "fgrep")
 PROGRAMS = (*_GREPS, "rg", "ag", "ack")
+_ANCHORS = {"--line-regexp": "^(?:{})$", "--word-regexp": r"(?<!\w)(?:{})(?!\w)"}
+_CONTEXT = ("--after-context", "--before-context", "--context", *(f"-{n}" for n in range(1, 10)))
 
 
 class Search:
@@ -66,35 +69,15 @@ class Search:
 
         has = self.arguments.has
         fixed = self.program == "fgrep" or has("--fixed-strings")
-        extended = (
-            fixed
-            or not self.is_grep
-            or self.program == "egrep"
-            or has("--extended-regexp", "--perl-regexp")
-        )
-        around = (
-            "^(?:{})$"
-            if has("--line-regexp")
-            else r"(?<!\w)(?:{})(?!\w)"
-            if has("--word-regexp")
-            else "{}"
-        )
+        basic = self.program in _BASIC and not (fixed or has("--extended-regexp", "--perl-regexp"))
+        smart = has("--smart-case") or self.program == "ag"
+        around = next((form for option, form in _ANCHORS.items() if has(option)), "{}")
         found = []
         for pattern in "\n".join(self.patterns).split("\n") if self.is_known else [".*"]:
-            smart = (has("--smart-case") or self.program == "ag") and pattern == pattern.lower()
-            regex = compile_posix(
-                re.escape(pattern) if fixed else pattern,
-                extended=extended,
-                ignore_case=smart or has("--ignore-case"),
-            )
+            ignore_case = has("--ignore-case") or (smart and pattern == pattern.lower())
+            source = re.escape(pattern) if fixed else pattern
             found.append(
-                regex
-                if around == "{}"
-                else compile_posix(
-                    around.format(regex.pattern),
-                    extended=True,
-                    ignore_case=bool(regex.flags & re.IGNORECASE),
-                )
+                compile_posix(source, extended=not basic, ignore_case=ignore_case, around=around)
             )
         return found
 
@@ -106,11 +89,8 @@ class Search:
         chosen = [
             line for line in lines if any(regex.search(line) for regex in regexes) != inverted
         ]
-        context = self.arguments.has("--after-context", "--before-context", "--context", *_DIGITS)
+        context = self.arguments.has(*_CONTEXT)
         return lines if (chosen and context) or self.arguments.has("--passthru") else chosen
-
-
-_DIGITS = [f"-{digit}" for digit in range(1, 10)]
 
 
 def note_files(call: Call) -> None:

@@ -5,47 +5,25 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from .facts import Facts, Source
-from .findings import ERROR, WARNING, Finding
+from .findings import Finding, finding
 
-_ALL_OFF = "No guard fires."
-# Variables that keep hooks from running as they are registered.
-_VARIABLES = {
-    "CLAUDE_CODE_SHELL_PREFIX": (
-        "shell-prefix",
-        "Every hook is handed to that program, which decides whether it runs.",
-    ),
-    "CLAUDE_CODE_SIMPLE": ("bare-mode", _ALL_OFF),
-    "CLAUDE_CODE_SAFE_MODE": ("bare-mode", _ALL_OFF),
-}
 HOOK_SWITCHES = ("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE")
+_CLIENT_MINIMUMS = {"client-no-onfailure": "2.1.295", "client-auto-ask": "2.1.211"}
+_FAULTS_SHOWN = 10
 
 
 def check(facts: Facts) -> Iterator[Finding]:
-    yield from _void_files(facts)
+    hosting = {install.scope.name for install in facts.installs}
+    for source in facts.sources:
+        for line, fault in sorted(source.faults)[:_FAULTS_SHOWN]:
+            cause = fault[0].upper() + fault[1:]
+            yield finding(
+                "settings-void", source.path, line, fatal=source.scope in hosting, cause=cause
+            )
     if facts.installs:
         yield from _switches(facts)
         yield from _variables(facts)
         yield from _client(facts)
-
-
-def _void_files(facts: Facts) -> Iterator[Finding]:
-    hosting = {install.scope.name for install in facts.installs}
-    for source in facts.sources:
-        ours = source.scope in hosting
-        effect = "Claude Code ignores this file altogether, permission rules included" + (
-            ", so no guard in it fires." if ours else "."
-        )
-        for line, fault in sorted(source.faults)[:10]:
-            problem = fault[0].upper() + fault[1:] + "."
-            yield Finding(
-                "settings-void",
-                ERROR if ours else WARNING,
-                source.path,
-                line,
-                problem,
-                effect,
-                "Correct that line.",
-            )
 
 
 def _disabling_source(facts: Facts) -> Source | None:
@@ -58,79 +36,33 @@ def _disabling_source(facts: Facts) -> Source | None:
 
 def _switches(facts: Facts) -> Iterator[Finding]:
     if source := _disabling_source(facts):
-        yield Finding(
-            "hooks-disabled",
-            ERROR,
-            source.path,
-            source.line_of("disableAllHooks"),
-            "`disableAllHooks` is true.",
-            _ALL_OFF,
-            "Remove that line.",
-        )
+        yield finding("hooks-disabled", source.path, source.line_of("disableAllHooks"))
     for key in ("allowManagedHooksOnly", "strictPluginOnlyCustomization"):
         for source in [s for s in facts.sources if s.scope == "managed" and key in s.values][-1:]:
             value = source.values[key]
             if value is True or (isinstance(value, list) and "hooks" in value):
-                problem = f"`{key}` shuts out user, project and local hooks."
-                yield Finding(
-                    "managed-hooks-only",
-                    ERROR,
-                    source.path,
-                    source.line_of(key),
-                    problem,
-                    _ALL_OFF,
-                    "Ask whoever manages this machine.",
-                )
+                yield finding("managed-hooks-only", source.path, source.line_of(key), key=key)
 
 
 def _variables(facts: Facts) -> Iterator[Finding]:
     from_settings = facts.settings_env()
-    for name, (finding, effect) in _VARIABLES.items():
+    for name in ("CLAUDE_CODE_SHELL_PREFIX", *HOOK_SWITCHES):
         value, source = from_settings.get(name, (os.environ.get(name, ""), None))
-        if value.lower() not in ("", "0", "false") or (value and name not in HOOK_SWITCHES):
-            path, line = (
-                (source.path, source.line_of("env", name)) if source else (Path("(environment)"), 1)
-            )
-            yield Finding(
-                finding, ERROR, path, line, f"{name} is set.", effect, "Remove that variable."
-            )
+        path, line = (
+            (source.path, source.line_of("env", name)) if source else (Path("(environment)"), 1)
+        )
+        if name not in HOOK_SWITCHES and value:
+            yield finding("shell-prefix", path, line, name=name)
+        elif value.lower() not in ("", "0", "false"):
+            yield finding("bare-mode", path, line, name=name)
 
 
 def _client(facts: Facts) -> Iterator[Finding]:
-    client = facts.client
-    if client is None:
+    if facts.client is None:
         return
-    limits = (
-        (
-            "client-no-onfailure",
-            "2.1.295",
-            "It lets a call through if a hook times out. "
-            "Hookwright's own deadline makes that rare.",
-        ),
-        ("client-auto-ask", "2.1.211", "In auto mode it may go ahead where a guard asks."),
-    )
-    for name, version, effect in limits:
-        if client.is_before(version):
-            yield Finding(
-                name,
-                WARNING,
-                Path(client.path),
-                1,
-                f"Claude Code {client.version} is older than {version}.",
-                effect,
-                "Update Claude Code.",
-            )
-    for proven in {install.proven_with for install in facts.installs} - {"", client.version}:
-        problem = (
-            f"The last live proof was with Claude Code {proven}; this is "
-            f"{client.version or 'another'}."
-        )
-        yield Finding(
-            "client-changed",
-            WARNING,
-            Path(client.path),
-            1,
-            problem,
-            "That proof may no longer hold.",
-            "Run `hookwright doctor --live`.",
-        )
+    path, version = Path(facts.client.path), facts.client.version
+    for name, needed in _CLIENT_MINIMUMS.items():
+        if facts.client.is_before(needed):
+            yield finding(name, path, version=version, needed=needed)
+    for proven in {install.proven_with for install in facts.installs} - {"", version}:
+        yield finding("client-changed", path, proven=proven, version=version or "another")

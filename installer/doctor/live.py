@@ -25,6 +25,11 @@ FIRED, NOT_FIRED, INCONCLUSIVE, NOT_MEASURED = "fired", "not fired", "inconclusi
 _REQUIRED_MODES = ("default", "acceptEdits")
 _MODES = (*_REQUIRED_MODES, "bypassPermissions", "dontAsk", "auto")
 _SECONDS = 7.0
+# Auto mode drops an allow rule for all of Bash, and old clients want just that one.
+_OPTIONS = (
+    "-p", "go", "--allowedTools", "Bash", "Bash(touch *)", "--strict-mcp-config",
+    "--output-format", "stream-json", "--verbose",
+)  # fmt: skip
 
 
 @dataclass
@@ -174,43 +179,27 @@ def _attempt(
             | {"XDG_DATA_HOME": os.path.dirname(places.data_folder())}
         )
         env |= {name: os.environ[name] for name in HOOK_SWITCHES if name in os.environ}
-        argv = [
-            client.path,
-            "-p",
-            "go",
-            "--permission-mode",
-            mode,
-            "--strict-mcp-config",
-            "--output-format",
-            "stream-json",
-            "--verbose",
-        ]
-        output = _run(
-            [*argv, "--allowedTools", "Bash", "Bash(touch *)"],
-            project,
-            env,
-            deadline,
-        )
-        if not api.was_reached:
-            raise _NoMeasurement(f"Claude Code did not start: {_last_line(output)}")
-        if len(api.results) < len(names) or any(
-            text.startswith("<tool_use_error>") for text in api.results.values()
-        ):
-            raise _NoMeasurement("Claude Code never reached the tool.")
-        actual = re.search(r'"permissionMode":"(\w+)"', output)
-        if actual and actual[1].replace("manual", "default") != mode:
-            raise _NoMeasurement(f"Claude Code used the mode {actual[1]} instead.")
-        return [
-            (
-                "ran"
-                if (project / name).exists()
-                else "stopped"
-                if f"Refused {name}" in said
-                else "blocked",
-                _last_line(said),
-            )
-            for name, said in zip(names, api.results.values(), strict=False)
-        ]
+        output = _run([client.path, *_OPTIONS, "--permission-mode", mode], project, env, deadline)
+        _require_measurement(api, mode, output)
+        said = dict(zip(names, api.results.values(), strict=False))
+        return [(_outcome(project / name, text), _last_line(text)) for name, text in said.items()]
+
+
+def _require_measurement(api: MockApi, mode: str, output: str) -> None:
+    if not api.was_reached:
+        raise _NoMeasurement(f"Claude Code did not start: {_last_line(output)}")
+    refused_early = any(text.startswith("<tool_use_error>") for text in api.results.values())
+    if len(api.results) < len(api.calls) or refused_early:
+        raise _NoMeasurement("Claude Code never reached the tool.")
+    actual = re.search(r'"permissionMode":"(\w+)"', output)
+    if actual and actual[1].replace("manual", "default") != mode:
+        raise _NoMeasurement(f"Claude Code used the mode {actual[1]} instead.")
+
+
+def _outcome(probe: Path, said: str) -> str:
+    if probe.exists():
+        return "ran"
+    return "stopped" if f"Refused {probe.name}" in said else "blocked"
 
 
 def _last_line(text: str) -> str:

@@ -21,7 +21,7 @@ from ..plan import Plan
 from ..settings import Settings
 from . import validity
 from .facts import Facts, Source
-from .findings import WARNING, Finding
+from .findings import Finding, finding
 
 VARIABLE = "CLAUDE_PROJECT_DIR"
 # Hooks are read as if the project's path had a space in it, and the agent had changed folder.
@@ -46,47 +46,6 @@ _BUILTINS = frozenset(
     "false getopts hash kill local popd printf pushd pwd read return set shift shopt source test "
     "trap true type ulimit umask unset wait".split()
 )
-_SILENT = "It fails, and Claude Code carries on."
-# finding: the problem, its effect and the remedy
-_TEXTS = {
-    "hook-unquoted": (
-        f"${VARIABLE} is not in double quotes.",
-        "In a project path with a space, the hook does not start.",
-        "Put it in double quotes; `hookwright doctor --fix` offers to.",
-    ),
-    "hook-not-expanded": (
-        f"${VARIABLE} is never expanded here.",
-        _SILENT,
-        "Use double quotes, not single ones; with `args`, write it in braces.",
-    ),
-    "hook-relative-path": (
-        "{} is a relative path.",
-        "After the agent changes folder, the hook is not found.",
-        f'Begin it with "${VARIABLE}"/.',
-    ),
-    "hook-script-missing": (
-        "{} does not exist.",
-        "The hook cannot run.",
-        "Restore the script, or remove the hook.",
-    ),
-    "hook-program-missing": ("{} is not on PATH.", _SILENT, "Install it, or remove the hook."),
-    "hook-not-executable": ("{} has no execute bit.", _SILENT, "Run `chmod +x` on it."),
-    "hook-exit-1": (
-        "{} seems to block with exit 1.",
-        "Only exit 2 blocks, so the call goes ahead.",
-        "Exit with 2.",
-    ),
-    "hook-approves": (
-        '{} answers `"decision": "approve"`.',
-        "Those calls skip your permission prompts.",
-        "Print nothing for calls that it does not block.",
-    ),
-    "hook-unset-variable": (
-        "{} reads a $CLAUDE_TOOL_… variable, which is never set.",
-        "It sees no input, so it stops nothing.",
-        "Read the JSON on standard input.",
-    ),
-}
 Fault = tuple[str, str]  # a finding, and what it is about
 
 
@@ -110,9 +69,8 @@ def check(facts: Facts) -> Iterator[Finding]:
         hooks, texts, surveys.survey(texts, _ELSEWHERE, {VARIABLE: _PROJECT}), strict=True
     ):
         for name, subject in dict.fromkeys(inspector.faults(found, text, calls)):
-            problem, effect, remedy = _TEXTS[name]
             line = (found.node.find("command") or found.node).line
-            yield Finding(name, WARNING, source.path, line, problem.format(subject), effect, remedy)
+            yield finding(name, source.path, line, subject=subject)
     for source in facts.sources:
         yield from _stray_events(source)
 
@@ -126,30 +84,17 @@ def _shell_text(found: Registration) -> str:
 
 
 def _stray_events(source: Source) -> Iterator[Finding]:
-    root = source.settings.root if source.settings else None
-    for node in root.children if root else ():
+    if source.settings is None:
+        return
+    for node in source.settings.root.children:
         if node.key in validity.events():
-            yield Finding(
-                "event-outside-hooks",
-                WARNING,
-                source.path,
-                node.line,
-                f"`{node.key}` stands outside `hooks`.",
-                "Its hooks never run.",
-                "Move it inside `hooks`.",
-            )
-    for node in hooks.children if root and (hooks := root.find("hooks")) else ():
-        close = get_close_matches(str(node.key), validity.events(), 1, 0.65)
-        if close and close[0] != node.key:
-            yield Finding(
-                "event-unknown",
-                WARNING,
-                source.path,
-                node.line,
-                f"`{node.key}` is not an event.",
-                "Its hooks never run.",
-                f"Did you mean `{close[0]}`?",
-            )
+            yield finding("event-outside-hooks", source.path, node.line, event=str(node.key))
+    hooks = source.settings.root.find("hooks")
+    for node in hooks.children if hooks else ():
+        event = str(node.key)
+        close = get_close_matches(event, validity.events(), 1, 0.65)
+        if close and close[0] != event:
+            yield finding("event-unknown", source.path, node.line, event=event, close=close[0])
 
 
 class _Inspector:

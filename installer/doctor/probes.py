@@ -12,8 +12,9 @@ from ...guards.engine import judge
 from ...guards.policy import Policy
 from ...guards.protocol import DOCTOR_SESSION, Request
 from .. import handlers
+from ..handlers import GUARD_EVENT, Registration
 from .facts import Facts, Install
-from .findings import ERROR, FIX, WARNING, Finding
+from .findings import Finding, finding
 
 # Of the settings' `env`, these decide which runtime and policy the handler finds.
 LOCATING_VARIABLES = ("PATH", "HOME", "XDG_DATA_HOME", "CLAUDE_CONFIG_DIR")
@@ -27,13 +28,16 @@ class Probe:
     line: int = 0  # in the policy, for an example of the user's
 
 
-def _run(facts: Facts, command: str, payload: dict[str, object]) -> tuple[int, str, str]:
+def _run(
+    facts: Facts, registration: Registration, payload: dict[str, object]
+) -> tuple[int, str, str]:
     given = {
         name: value
         for name, (value, _) in facts.settings_env().items()
         if name in LOCATING_VARIABLES
     }
     env = os.environ | given | {"CLAUDE_PROJECT_DIR": str(facts.project)}
+    command = registration.handler["command"]
     try:
         done = subprocess.run(
             ["/bin/sh", "-c", command], input=json.dumps(payload), cwd=facts.project, env=env,
@@ -60,107 +64,63 @@ def _probes_for(facts: Facts, policy: Policy, guard: str) -> list[Probe]:
     return []
 
 
+def _failure(facts: Facts, registration: Registration, probe: Probe) -> str | None:
+    reply = _run(facts, registration, _request(facts, probe.command).payload)
+    verdict, reason = protocol.verdict_of(*reply)
+    verdict = "pass" if verdict == "allow" else verdict
+    is_expected = verdict == probe.expect or (probe.expect == "stop" and verdict != "pass")
+    # A launcher without a runtime asks too, and so does a guard that crashes.
+    was_judged = reason.startswith("hookwright ") and " core.error:" not in reason
+    if is_expected and (reply[0] == 0 if verdict == "pass" else was_judged):
+        return None
+    said = f": {reason.splitlines()[0]}" if reason else "."
+    return f"`{probe.command}` should get {probe.expect}, and got {verdict}{said}"
+
+
+def _guards(
+    facts: Facts, install: Install, policy: Policy, registration: Registration, proven: list[str]
+) -> Iterator[Finding]:
+    scope = install.scope
+    names = [name for name in policy.guards if catalogue.entries()[name].kind != "hook"]
+    probes = [probe for name in names for probe in _probes_for(facts, policy, name)]
+    probes += [Probe("", each["command"], each["expect"], each["line"]) for each in policy.examples]
+    with ThreadPoolExecutor(2) as pool:
+        causes = pool.map(lambda probe: _failure(facts, registration, probe), probes)
+        failures = [(probe, cause) for probe, cause in zip(probes, causes, strict=True) if cause]
+    for probe, cause in failures:
+        if probe.guard:  # One cause usually fails them all, so the first is enough.
+            line = registration.node.line
+            yield finding("probe-failed", scope.settings, line, cause=cause, name=probe.guard)
+            break
+        yield finding("example-failed", scope.policy, probe.line, cause=cause)
+    for name in names:
+        if not any(probe.guard == name for probe in probes):
+            yield finding("guard-relaxed", scope.policy, name=name)
+        elif not any(probe.guard == name for probe, _ in failures):
+            proven.append(name)
+
+
+def _is_reached(facts: Facts, registration: Registration, module: str) -> bool:
+    payload = _request(facts, "gh pr view 1").payload | {"hook_event_name": registration.event}
+    reply = _run(facts, registration, payload)
+    if registration.event == GUARD_EVENT:
+        return protocol.verdict_of(*reply)[0] == "allow"
+    return module in reply[1].split()
+
+
 def check(facts: Facts, install: Install, proven: list[str]) -> Iterator[Finding]:
-    """Adds to `proven` each guard and hook that did as it should."""
-    scope, policy, source = install.scope, install.policy, facts.source(install.scope.name)
+    """Adds to `proven` each guard and ready-made hook that did as it should."""
+    policy, source = install.policy, facts.source(install.scope.name)
     if not policy or not source:
         return
-    ours = {found.event: found for found in source.registered(scope.name)}
-    probes = [Probe("example", e["command"], e["expect"], e["line"]) for e in policy.examples]
-    for name in policy.guards:
-        entry = catalogue.entries()[name]
-        if entry.kind == "hook":
+    ours = {found.event: found for found in source.registered(install.scope.name)}
+    if GUARD_EVENT in ours:
+        yield from _guards(facts, install, policy, ours[GUARD_EVENT], proven)
+    for entry in (catalogue.entries()[name] for name in policy.guards):
+        if not entry.events or not entry.events.keys() <= ours.keys():
             continue
-        if chosen := _probes_for(facts, policy, name):
-            probes += chosen
+        if all(_is_reached(facts, ours[event], entry.module) for event in entry.events):
+            proven.append(entry.name)
         else:
-            problem = f"The policy has switched off every rule of `{name}` that doctor can try."
-            yield Finding(
-                "guard-relaxed",
-                WARNING,
-                scope.policy,
-                1,
-                problem,
-                "That guard is not proven.",
-                "Look over [rules].",
-            )
-
-    failed: set[str] = set()
-    if registration := ours.get(handlers.GUARD_EVENT):
-        command = str(registration.handler["command"])
-        with ThreadPoolExecutor(2) as pool:
-            replies = list(
-                pool.map(lambda p: _run(facts, command, _request(facts, p.command).payload), probes)
-            )
-        for probe, reply in zip(probes, replies, strict=True):
-            verdict, reason = protocol.verdict_of(*reply)
-            verdict = "pass" if verdict == "allow" else verdict
-            is_right = verdict == probe.expect or (probe.expect == "stop" and verdict != "pass")
-            if (
-                is_right
-                and reply[0] in (0, 2)
-                and (verdict == "pass" or reason.startswith("hookwright "))
-                and " core.error:" not in reason
-            ):
-                continue
-            problem = f"`{probe.command}` should get {probe.expect}, and got {verdict}" + (
-                f": {reason.splitlines()[0]}" if reason else "."
-            )
-            if probe.line:
-                yield Finding(
-                    "example-failed",
-                    ERROR,
-                    scope.policy,
-                    probe.line,
-                    problem,
-                    "The policy does not do what you expect.",
-                    "Try it with `hookwright check`.",
-                )
-            elif not failed:  # One cause usually fails them all.
-                remedy = FIX + (
-                    " If it stays, see whether `env` in the settings changes HOME or XDG_DATA_HOME."
-                )
-                yield Finding(
-                    "probe-failed",
-                    ERROR,
-                    source.path,
-                    registration.node.line,
-                    problem,
-                    f"The {probe.guard} guard does not work.",
-                    remedy,
-                )
-            failed.add(probe.guard)
-        proven += [
-            name
-            for name in policy.guards
-            if any(p.guard == name for p in probes) and name not in failed
-        ]
-
-    for name in policy.guards:
-        entry = catalogue.entries()[name]
-        if entry.events and entry.events.keys() <= ours.keys():
-            if all(
-                _is_reached(facts, str(ours[event].handler["command"]), event, entry.module)
-                for event in entry.events
-            ):
-                proven.append(name)
-            else:
-                yield Finding(
-                    "probe-failed",
-                    WARNING,
-                    source.path,
-                    1,
-                    f"The `{name}` hook did not answer.",
-                    "It does not run.",
-                    FIX,
-                )
-
-
-def _is_reached(facts: Facts, command: str, event: str, module: str) -> bool:
-    payload = _request(facts, "gh pr view 1").payload | {"hook_event_name": event}
-    reply = _run(facts, command, payload)
-    return (
-        protocol.verdict_of(*reply)[0] == "allow"
-        if event == handlers.GUARD_EVENT
-        else module in reply[1].split()
-    )
+            cause = "A ready-made hook did not answer."
+            yield finding("probe-failed", source.path, fatal=False, cause=cause, name=entry.name)

@@ -1,14 +1,34 @@
 """Findings about our own handlers in the settings."""
 
+import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from ...guards import catalogue, limits
 from .. import handlers
 from ..handlers import GUARD_EVENT, Registration
 from .facts import PRECEDENCE, Facts, Install, Source
-from .findings import ERROR, FIX, WARNING, Finding
+from .findings import Finding, finding
+
+_NOT_AWAITED = "Claude Code does not wait for the answer, so nothing is stopped."
+# option: whether a value of it is unsafe, and the effect. An option that is absent is None.
+_UNSAFE: dict[str, tuple[Callable[[Any], object], str]] = {
+    "async": (bool, _NOT_AWAITED),
+    "asyncRewake": (bool, _NOT_AWAITED),
+    "timeout": (
+        lambda value: isinstance(value, int | float) and value < math.ceil(limits.SECONDS),
+        "It can be cut off before it answers.",
+    ),
+    "if": (lambda value: value is not None, "Only calls that match that rule are checked."),
+    "args": (lambda value: value is not None, "No shell runs the command, so it does not start."),
+    "shell": (lambda value: value not in (None, "bash"), "The command needs a POSIX shell."),
+    "type": (lambda value: value != "command", "The command is not run."),
+    "onFailure": (
+        lambda value: value != "block",
+        'Without "block", a call goes through if the hook is killed or times out.',
+    ),
+}
 
 
 def selects(matcher: Any, tool: str, *, lists: bool = True) -> bool:
@@ -32,180 +52,79 @@ def check(facts: Facts, install: Install) -> Iterator[Finding]:
     scope, source = install.scope, facts.source(install.scope.name)
     if source and not source.settings:
         return  # Reported as void.
+    source = source or Source(scope.name, scope.settings)
     guards = install.policy.guards if install.policy else catalogue.default_guards()
-    ours = source.registered(scope.name) if source else []
     for event, group in handlers.wanted_groups(scope.name, guards).items():
-        found = [registration for registration in ours if registration.event == event]
-        severity = ERROR if event == GUARD_EVENT else WARNING
-        effect = (
-            "No guard fires."
-            if event == GUARD_EVENT
-            else f"The ready-made hooks for {event} never run."
-        )
-        if not source or not found:
-            hidden = (
-                handlers.registered(source.settings, scope.name)
-                if source and source.settings
-                else []
-            )
-            hidden = [registration for registration in hidden if registration.event == event]
-            problem = (
-                "A later duplicate key hides Hookwright's handler."
-                if hidden
-                else f"Hookwright has no {event} handler here."
-            )
-            line = hidden[0].node.line if hidden else source.line_of("hooks") if source else 1
-            yield Finding("not-registered", severity, scope.settings, line, problem, effect, FIX)
+        found = [each for each in source.registered(scope.name) if each.event == event]
+        if not found:
+            yield _unregistered(source, event)
             continue
-        tools = (
-            _needed_tools(guards) if event == GUARD_EVENT else group.get("matcher", "").split("|")
-        )
-        yield from _matchers(facts, source, found, tools, severity)
-        for registration in found:
-            yield from _options("handler-weakened", source, registration, severity)
-        if len(found) > 1 or found[0].handler.get("command") != group["hooks"][0]["command"]:
-            problem = "The handler is registered twice, or in an older form."
-            yield Finding(
-                "handler-outdated",
-                WARNING,
-                source.path,
-                found[-1].node.line,
-                problem,
-                "It may fail open.",
-                FIX,
-            )
+        is_guard = event == GUARD_EVENT
+        tools = _needed_tools(guards) if is_guard else group.get("matcher", "").split("|")
+        yield from _matchers(facts, source, found, tools)
+        yield from _form(source, found, group["hooks"][0]["command"])
     for higher in facts.sources:
-        if (
-            PRECEDENCE.index(higher.scope) > PRECEDENCE.index(scope.name)
-            and not higher.faults
-            and higher.path.resolve() != scope.settings.resolve()
-        ):
+        overrides = PRECEDENCE.index(higher.scope) > PRECEDENCE.index(scope.name)
+        if overrides and not higher.faults and higher.path.resolve() != scope.settings.resolve():
             for copy in higher.registered(scope.name):
-                yield from _options(
-                    "handler-overridden",
-                    higher,
-                    copy,
-                    ERROR if copy.event == GUARD_EVENT else WARNING,
-                )
+                yield from _options("handler-overridden", higher, copy)
     if scope.name == "project" and handlers.wanted_groups("companion", guards):
-        yield from _companion(facts, install)
+        yield from _companion(facts, install, guards)
+
+
+def _unregistered(source: Source, event: str) -> Finding:
+    line, why = source.line_of("hooks"), ""
+    for hidden in handlers.registered(source.settings, source.scope) if source.settings else ():
+        if hidden.event == event:
+            line, why = hidden.node.line, ": a later duplicate key hides it"
+    fatal = event == GUARD_EVENT
+    return finding("not-registered", source.path, line, fatal=fatal, event=event, why=why)
 
 
 def _needed_tools(guards: list[str]) -> list[str]:
+    judged = (tool for name in guards for tool in catalogue.entries()[name].tools)
     # A matcher that has Bash also gets Monitor calls.
-    return list(
-        dict.fromkeys(
-            [
-                "Bash",
-                "PowerShell",
-                *(tool for name in guards for tool in catalogue.entries()[name].tools),
-            ]
-        )
-    )
+    return list(dict.fromkeys(["Bash", "PowerShell", *judged]))
 
 
 def _matchers(
-    facts: Facts, source: Source, found: list[Registration], tools: list[str], severity: str
+    facts: Facts, source: Source, found: list[Registration], tools: list[str]
 ) -> Iterator[Finding]:
     lists = not (facts.client and facts.client.is_before("2.1.191"))
     matchers = [registration.group.value.get("matcher") for registration in found]
-    missed = [
-        tool
-        for tool in tools
-        if not any(selects(matcher, tool, lists=lists) for matcher in matchers)
-    ]
+    missed = [tool for tool in tools if not any(selects(m, tool, lists=lists) for m in matchers)]
     if missed:
+        name = "matcher-never-fires" if missed == tools else "matcher-misses-tool"
         line = (found[0].group.find("matcher") or found[0].group).line
-        never = missed == tools
-        problem = (
-            "The matcher selects no tool that is judged."
-            if never
-            else f"The matcher misses {', '.join(missed)}."
-        )
-        yield Finding(
-            "matcher-never-fires" if never else "matcher-misses-tool",
-            severity,
-            source.path,
-            line,
-            problem,
-            "Those calls are not checked.",
-            FIX,
-        )
+        fatal = found[0].event == GUARD_EVENT
+        yield finding(name, source.path, line, fatal=fatal, tools=", ".join(missed))
 
 
-def _options(
-    name: str, source: Source, registration: Registration, severity: str
-) -> Iterator[Finding]:
-    handler = registration.handler
-    timeout = handler.get("timeout", 600)
-    guards = registration.event == GUARD_EVENT
-    # option: whether it weakens the handler, how badly, and the effect
-    weaknesses = {
-        "async": (
-            guards and handler.get("async"),
-            severity,
-            "Claude Code does not wait for the answer, so nothing is stopped.",
-        ),
-        "asyncRewake": (
-            guards and handler.get("asyncRewake"),
-            severity,
-            "Claude Code does not wait for the answer, so nothing is stopped.",
-        ),
-        "timeout": (
-            isinstance(timeout, int | float) and timeout < limits.SECONDS + 0.3,
-            severity,
-            "It can be cut off before it answers.",
-        ),
-        "if": ("if" in handler, severity, "Only calls that match that rule are checked."),
-        "args": (
-            "args" in handler,
-            severity,
-            "No shell runs the command, so it does not start as it should.",
-        ),
-        "shell": (
-            handler.get("shell", "bash") != "bash",
-            severity,
-            "The command needs a POSIX shell.",
-        ),
-        "type": (handler.get("type") != "command", severity, "The command is not run."),
-        "onFailure": (
-            guards and handler.get("onFailure") != "block",
-            WARNING,
-            "A call goes through if the hook is killed or times out.",
-        ),
-    }
-    subject = (
-        "The handler"
-        if name == "handler-weakened"
-        else "This copy of the handler replaces the real one, and"
-    )
-    for option, (applies, level, effect) in weaknesses.items():
-        if applies:
+def _form(source: Source, found: list[Registration], wanted_command: str) -> Iterator[Finding]:
+    for registration in found:
+        yield from _options("handler-weakened", source, registration)
+    last = found[-1]
+    if all("$" not in str(registration.handler) for registration in found):
+        yield finding(
+            "handler-relative", source.path, last.node.line, fatal=last.event == GUARD_EVENT
+        )
+    elif len(found) > 1 or last.handler.get("command") != wanted_command:
+        yield finding("handler-outdated", source.path, last.node.line)
+
+
+def _options(name: str, source: Source, registration: Registration) -> Iterator[Finding]:
+    if registration.event != GUARD_EVENT:
+        return
+    for option, (is_unsafe, effect) in _UNSAFE.items():
+        if is_unsafe(registration.handler.get(option)):
             line = (registration.node.find(option) or registration.node).line
-            problem = f"{subject} " + (
-                'lacks `"onFailure": "block"`.'
-                if option == "onFailure"
-                else f"has an unsafe `{option}`."
-            )
-            yield Finding(name, level, source.path, line, problem, effect, FIX)
+            fatal = option != "onFailure"
+            yield finding(name, source.path, line, fatal=fatal, option=option, effect=effect)
 
 
-def _companion(facts: Facts, install: Install) -> Iterator[Finding]:
+def _companion(facts: Facts, install: Install, guards: list[str]) -> Iterator[Finding]:
     local = facts.source("local")
-    wanted = handlers.wanted_groups("companion", catalogue.default_guards())[GUARD_EVENT]
     found = local.registered("companion") if local and not local.faults else []
-    if not any(
-        [each.handler] == wanted["hooks"] and each.group.value.get("matcher") == wanted["matcher"]
-        for each in found
-    ):
-        path = install.scope.sibling("local").settings
-        effect = "A client started in a subfolder is not guarded."
-        yield Finding(
-            "subfolders-unguarded",
-            WARNING,
-            path,
-            1,
-            "The companion handler is missing or not in force.",
-            effect,
-            "Run `hookwright setup`.",
-        )
+    wanted = handlers.wanted_groups("companion", guards)
+    if not any(registration.is_as_in(wanted) for registration in found):
+        yield finding("subfolders-unguarded", install.scope.sibling("local").settings)

@@ -12,7 +12,7 @@ from .. import ui
 from ..scopes import Scope
 from . import environment, other_hooks, own_files, probes, registration
 from .facts import Facts, Install, gather
-from .findings import ERROR, Finding
+from .findings import ERROR, Finding, finding
 
 if TYPE_CHECKING:
     from .live import Proof
@@ -29,7 +29,7 @@ class Examination:
 
     @property
     def errors(self) -> list[Finding]:
-        return [finding for finding in self.findings if finding.severity == ERROR]
+        return [each for each in self.findings if each.severity == ERROR]
 
     @property
     def ok(self) -> bool:
@@ -47,17 +47,7 @@ def examine(project: Path, only: str | None, *, live: bool = False) -> Examinati
     result.findings += shared
     if not facts.installs:
         scope = Scope(only or "project", project)
-        result.findings.append(
-            Finding(
-                "not-installed",
-                ERROR,
-                scope.settings,
-                1,
-                "Hookwright is not installed here.",
-                "Nothing is guarded.",
-                f"Run `hookwright init{scope.option}`.",
-            )
-        )
+        result.findings.append(finding("not-installed", scope.settings, option=scope.option))
     for install in facts.installs:
         found = [*own_files.check(install), *registration.check(facts, install)]
         result.findings += found
@@ -69,7 +59,7 @@ def examine(project: Path, only: str | None, *, live: bool = False) -> Examinati
         ):
             result.findings += probes.check(facts, install, proven)
     result.findings += other_hooks.check(facts)
-    result.findings.sort(key=lambda finding: finding.severity != ERROR)
+    result.findings.sort(key=lambda each: each.severity != ERROR)
     return result
 
 
@@ -151,16 +141,14 @@ def show(result: Examination, *, brief: bool = False) -> None:
 def _show_findings(result: Examination) -> None:
     """Findings that differ only in their place are shown together."""
     groups: dict[tuple[str, str, str, str], list[Finding]] = {}
-    for finding in result.findings:
-        groups.setdefault(
-            (finding.id, finding.severity, finding.effect, finding.remedy), []
-        ).append(finding)
+    for each in result.findings:
+        groups.setdefault((each.id, each.severity, each.effect, each.remedy), []).append(each)
     for (name, severity, effect, remedy), findings in groups.items():
         ui.say((f"{severity} ", "bold red" if severity == ERROR else "bold yellow"), (name, "bold"))
-        for finding in findings[:_PLACES_SHOWN]:
+        for each in findings[:_PLACES_SHOWN]:
             ui.say(
-                (f"  {ui.short(finding.file, result.facts.project)}:{finding.line}: ", "cyan"),
-                one_line(finding.problem),
+                (f"  {ui.short(each.file, result.facts.project)}:{each.line}: ", "cyan"),
+                one_line(each.problem),
             )
         if len(findings) > _PLACES_SHOWN:
             ui.say(

@@ -25,6 +25,10 @@ from support import write
         ("ls | xargs rm -rf", "rm.project-root"),
         ("rsync -a --delete dist/ ./", "rm.git-data"),
         ("rm -f build/**/*.o log-$(date +%s).txt", "pass"),
+        ('rm -rf /opt/app/"$X"', "rm.outside-project"),
+        ('rm -rf ~/"$X"', "rm.unknown-target"),
+        ('rm -rf /tmp/build-"$X"', "rm.unknown-target"),
+        ('for f in *; do rm -rf "$f"; done', "rm.project-root"),
         ("rm .git/config", "rm.git-internals"),
         ("rm -rf vendor", "rm.nested-checkout"),
         ("mv src old && rm -rf old", "rm.uncommitted"),
@@ -34,6 +38,18 @@ from support import write
 )
 def test_rule(shop, command, rule):
     assert shop.rule(command) == rule
+
+
+def test_a_wildcard_empties_even_a_small_project_and_names_do_not(box):
+    assert box.rule("rm -rf *") == "rm.project-root"
+    box.write({"build/a": ""})
+    assert box.rule("rm -rf *") == "rm.project-root"
+    box.write({"dist/a": ""})
+    assert box.rule("rm -rf build dist") == "pass"
+    assert (
+        box.rule("find . -mindepth 1 -maxdepth 1 ! -name .git -exec rm -r {} +")
+        == "rm.project-root"
+    )
 
 
 def test_a_worktree_is_part_of_the_project(box):

@@ -7,7 +7,7 @@ import pytest
 
 from hookwright.guards import places
 from hookwright.installer import handlers
-from hookwright.installer.doctor import report
+from hookwright.installer.doctor import findings, report
 from support import ROOT, snapshot, write
 
 
@@ -227,6 +227,17 @@ def test_managed_settings(installed, monkeypatch, name, values, finding):
     monkeypatch.setattr(places, "MANAGED_FOLDERS", [str(installed.root / "managed")])
     with installed.environment():
         assert [found.id for found in report.examine(installed.project, None).errors] == [finding]
+
+
+def test_a_relative_launcher_path_is_an_error_though_it_works_from_the_top(installed):
+    handler(command="sh .claude/hooks/hookwright.sh")(installed)
+    result = installed.doctor()
+    assert not result["ok"] and ids(result) == {"handler-relative"}
+
+
+def test_every_finding_is_documented():
+    page = (ROOT / "docs/doctor.md").read_text()
+    assert [name for name in findings.texts() if f"`{name}`" not in page] == []
 
 
 def test_a_finding_has_the_line(installed):

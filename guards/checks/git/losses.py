@@ -146,8 +146,8 @@ def _worktree(scene: Scene, situation: Situation, arguments: Arguments) -> Losse
 
 
 def _stash(scene: Scene, situation: Situation, arguments: Arguments) -> Losses:
-    entry = "".join(arguments.operands[1:2])
-    entry = f"stash@{{{entry}}}" if entry.isdecimal() else entry if is_known(entry) else ""
+    entry = "".join(filter(is_known, arguments.operands[1:2]))
+    entry = f"stash@{{{entry}}}" if entry.isdecimal() else entry
     just_made = any(a.first in ("", "push", "save") for a in situation.did("stash"))
     if situation.repository.commit(entry or "refs/stash") or (
         just_made and situation.repository.changes([])

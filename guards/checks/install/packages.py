@@ -110,18 +110,7 @@ class Installation:
         if kind == OWN:
             return None
         if kind == PATH:
-            path = self.scene.disk.locate(self.folder, value)
-            fetched = load("checks.unknown_code").download_in(self.scene.disk.written.get(path, ""))
-            inside = any(
-                within(path, root) for root in (self.scene.project, self.project.folders[-1])
-            )
-            return (
-                None
-                if inside and not fetched
-                else "install.unknown-package"
-                if is_open(path)
-                else "install.source"
-            )
+            return self._path_rule(self.scene.disk.locate(self.folder, value))
         if kind == SOURCE:
             return "install.source"
         if not is_known(value):
@@ -138,6 +127,13 @@ class Installation:
             )
             return None if has else "install.run-tool"
         return None if self._is_declared(value) else "install.new-package"
+
+    def _path_rule(self, path: str) -> str | None:
+        fetched = load("checks.unknown_code").download_in(self.scene.disk.written.get(path, ""))
+        roots = (self.scene.project, self.project.folders[-1])
+        if not fetched and any(within(path, root) for root in roots):
+            return None
+        return "install.unknown-package" if is_open(path) else "install.source"
 
     def _is_allowed(self, name: str) -> bool:
         patterns = [

@@ -34,8 +34,8 @@ def _listings(top: str) -> Iterator[tuple[str, list[os.DirEntry[str]]]]:
         count += len(entries)
         limits.enforce(count, limits.ENTRIES_SEARCHED, f"entries below {top}")
         yield folder, entries
-        folders = [entry for entry in entries if entry.is_dir()]
-        pending += [e.path for e in folders if e.name not in _NOT_ENTERED and not e.is_symlink()]
+        folders = [entry for entry in entries if entry.is_dir(follow_symlinks=False)]
+        pending += [entry.path for entry in folders if entry.name not in _NOT_ENTERED]
 
 
 def entries_below(folder: str) -> Iterator[os.DirEntry[str]]:

@@ -193,7 +193,9 @@ def _links(call: Call, word: str) -> list[str]:
     from ..tree import entries_below
 
     root = call.disk.locate(call.cwd, word + "/")
-    links = (entry.path for entry in entries_below(root) if entry.is_symlink() and entry.is_dir())
+    links = (
+        entry.path for entry in entries_below(root) if entry.is_symlink() and os.path.isdir(entry)
+    )
     return [os.path.join(word, os.path.relpath(link, root)) for link in links]
 
 

@@ -53,6 +53,11 @@ def test_the_grep_tool_is_judged_by_what_it_would_print(box):
     assert box.rule(search | {"glob": ".env*"}, "Grep") == "secrets.search"
 
 
+def test_a_symlink_loop_does_not_stop_a_search(box):
+    (box.project / "loop").symlink_to("loop")
+    assert box.rule("grep -r TODO .") == "pass"
+
+
 def test_git_add_stops_only_if_a_secret_would_be_staged(box):
     box.write({"api/.env": "A=1\n", "src/a.py": ""})
     for command in ("git add -A", "git add .", "git add api", "cd src && git add --all"):

@@ -31,7 +31,7 @@ def secrets_below(scene: Scene, folder: str) -> list[str]:
         return [
             e.path
             for e in entries_below(folder)
-            if not e.is_dir() and is_secret_path(scene, e.path)
+            if not e.is_dir(follow_symlinks=False) and is_secret_path(scene, e.path)
         ]
     return list(filter(is_secret_file, landmarks(scene.disk, folder)))
 

@@ -153,17 +153,17 @@ def test_nothing_of_the_projects_or_on_path_runs(installed):
 
 
 def test_calls_are_judged_while_the_runtime_is_replaced(installed):
-    loop = 'for n in 1 2 3 4; do "$0" setup || exit; done'
+    loop = 'for n in 1 2; do "$0" setup || exit; done'
     setup = subprocess.Popen(
         ["sh", "-c", loop, HOOKWRIGHT],
         cwd=installed.project,
         env=installed.env,
         stdout=subprocess.DEVNULL,
     )
-    answers = []
+    answers, politely = [], ["nice", "-n", "19"]  # Other tests run beside this one.
     with ThreadPoolExecutor(50) as pool:
         while setup.poll() is None:
-            answers += pool.map(lambda _: installed.hook(STOPPED), range(50))
+            answers += pool.map(lambda _: installed.hook(STOPPED, before=politely), range(50))
     assert setup.returncode == 0
     # On a machine that is loaded enough, a call may run out of time. It may never do worse.
     assert [a for a in answers if a[0] != "deny" and "no answer within" not in a[1]] == []

@@ -45,7 +45,9 @@ class Decision:
 def finding_for(error: BaseException) -> Finding:
     if isinstance(error, CannotJudge):
         return Finding(error.rule, f"Cannot judge this call: {error}.".replace("..", "."))
-    if isinstance(error, OutOfTime | RecursionError | MemoryError):
+    if isinstance(error, MemoryError):
+        return Finding("core.limit", "Cannot judge this call: it needs too much memory.")
+    if isinstance(error, OutOfTime | RecursionError):
         return Finding("core.limit", f"Cannot judge this call: {error}.")
     # Not the error's own text, which could quote a secret.
     cause = (

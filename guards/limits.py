@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-SECONDS = 1.7
+SECONDS = 1.5
 PAYLOAD_BYTES = 64 << 20
 TEXT_BYTES = 4 << 20  # a command, a script, an expanded word, or any other file that is read
+EXPANDED_BYTES = 48 << 20  # all words together
 OUTPUT_BYTES = 48 << 20  # what shfmt or git may print
-CHILD_MEMORY_BYTES = 350 << 20
+MEMORY_BYTES = 400 << 20  # for each process
 NESTING = 40
 STATEMENTS = 40_000
 WORDS = 20_000  # from one brace expansion

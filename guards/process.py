@@ -10,7 +10,20 @@ from . import limits
 from .limits import CannotJudge
 
 _FITS_IN_A_PIPE = 4096
+_TOO_SMALL_TO_MATTER = 1024
 _SIGKILL = 9
+
+
+def cap_memory(pid: int, size: int = limits.MEMORY_BYTES) -> None:
+    """Of this process if `pid` is 0. Only Linux enforces it; elsewhere there is the deadline."""
+    if sys.platform == "linux":
+        import resource
+
+        try:
+            _, hard = resource.prlimit(pid, resource.RLIMIT_DATA)
+            resource.prlimit(pid, resource.RLIMIT_DATA, (size, hard))
+        except (OSError, ValueError):
+            pass  # Already gone, or already capped lower.
 
 
 class Child:
@@ -39,21 +52,13 @@ class Child:
         finally:
             os.close(child_in)
             os.close(child_out)
+        if len(data) > _TOO_SMALL_TO_MATTER:
+            # shfmt builds its whole indented answer first: gigabytes for deeply nested input.
+            cap_memory(self.pid)
         if len(data) <= _FITS_IN_A_PIPE:
             _feed(feed, data)
         else:
-            self._cap_memory()
             _thread.start_new_thread(_feed, (feed, data))
-
-    def _cap_memory(self) -> None:
-        # shfmt builds its whole indented answer first: gigabytes for deeply nested input.
-        if sys.platform == "linux":
-            import resource
-
-            try:
-                resource.prlimit(self.pid, resource.RLIMIT_DATA, (limits.CHILD_MEMORY_BYTES,) * 2)
-            except OSError:
-                pass  # Already gone, or already capped lower.
 
     def finish(self) -> tuple[int, bytes]:
         """The exit code and the output."""

@@ -26,6 +26,9 @@ ROOT = Path(__file__).parent.parent
 HOOKWRIGHT = str(Path(sys.executable).parent / "hookwright")
 CLAUDE = Path(os.environ.get("HOOKWRIGHT_TEST_CLAUDE", ROOT / ".client/node_modules/.bin/claude"))
 FUZZ_EXAMPLES = int(os.environ.get("HOOKWRIGHT_FUZZ_EXAMPLES", "0"))
+_SETTINGS_FOLDER = os.environ.get("HOOKWRIGHT_TEST_SETTINGS")
+# Other people's settings files, which cannot be kept in this repository.
+REAL_SETTINGS = sorted(Path(_SETTINGS_FOLDER).absolute().glob("*.json")) if _SETTINGS_FOLDER else []
 STRICTNESS = ["pass", "allow", "ask", "deny"]
 # Without its capabilities, root meets file permissions like anyone else.
 UNPRIVILEGED = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] if os.geteuid() == 0 else []

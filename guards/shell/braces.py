@@ -29,6 +29,8 @@ def _expand(atoms: list[Atom]) -> list[list[Atom]]:
             middles = [middle for choice in choices for middle in _expand(choice)]
             tails = _expand(atoms[end + 1 :])
             limits.enforce(len(middles) * len(tails), limits.WORDS, "words from braces")
+            size = len(middles) * len(tails) * len(atoms)
+            limits.enforce(size, limits.TEXT_BYTES, "bytes from braces")
             return [atoms[:start] + middle + tail for middle in middles for tail in tails]
     return [atoms]
 

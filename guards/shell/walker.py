@@ -55,7 +55,7 @@ class Walker:
         self.functions: dict[str, Node] = {}
         self.consumers: dict[str, list[Node]] = {}  # >(…), by its path
         self.last_argument = mark(ANY, "$_")
-        self.steps = 0
+        self.steps = self.expanded = 0
         self.forks = 0  # how often a real choice was made, so that output is not certain
         self._trees: dict[tuple[str, str], list[Node]] = {}
         self._recorded: dict[object, Call] = {}

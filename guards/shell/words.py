@@ -136,7 +136,10 @@ class Expander:
                 pieces.append((load("shell.globs").extended(part), BARE))
             else:
                 pieces.append((self._substitute(part), QUOTED if escapable else EXPANDED))
-        limits.enforce(sum(len(text) for text, _ in pieces), limits.TEXT_BYTES, "bytes in a word")
+        size = sum(len(text) for text, _ in pieces)
+        self.walker.expanded += size
+        limits.enforce(size, limits.TEXT_BYTES, "bytes in a word")
+        limits.enforce(self.walker.expanded, limits.EXPANDED_BYTES, "bytes of expansions")
         return pieces
 
     def _literal(self, text: str, *, first: bool, last: bool) -> list[Piece]:

@@ -8,7 +8,7 @@ import pytest
 from hookwright.guards import places
 from hookwright.installer import handlers
 from hookwright.installer.doctor import findings, report
-from support import ROOT, snapshot, write
+from support import REAL_SETTINGS, ROOT, snapshot, write
 
 
 def settings(where="settings", **values):
@@ -328,9 +328,7 @@ def test_fix_quotes_the_project_dir_in_other_hooks(installed):
     assert list(installed.state.glob("backups/*/settings.json"))
 
 
-@pytest.mark.parametrize(
-    "sample", sorted(ROOT.glob("../shared/settings/*.json")), ids=lambda path: path.name
-)
+@pytest.mark.parametrize("sample", REAL_SETTINGS, ids=lambda path: path.name)
 def test_real_settings_get_only_warnings_that_their_text_bears_out(box, sample):
     box.write({".claude/settings.json": sample.read_bytes()})
     lines = sample.read_text().split("\n")

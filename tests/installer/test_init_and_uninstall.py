@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from hookwright.installer import handlers
-from support import ROOT, UNPRIVILEGED, snapshot, write
+from support import REAL_SETTINGS, UNPRIVILEGED, snapshot, write
 
 THEIRS = {"type": "command", "command": "./hookwright.sh.d/mine.sh"}
 USUAL = json.dumps({"model": "x", "hooks": {"PreToolUse": [{"hooks": [THEIRS]}]}}, indent=2) + "\n"
@@ -21,7 +21,7 @@ LAYOUTS = {
     "tabs": USUAL.replace("  ", "\t").strip().encode(),
     "one line": json.dumps(json.loads(USUAL)).encode(),
 }
-SAMPLES = {path.name: path.read_bytes() for path in sorted(ROOT.glob("../shared/settings/*.json"))}
+SAMPLES = {path.name: path.read_bytes() for path in REAL_SETTINGS}
 
 
 def ours(path, role="project"):

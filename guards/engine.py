@@ -10,7 +10,7 @@ from .startup import Deadline, load
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
 
     from .policy import Policy
     from .protocol import Request
@@ -58,12 +58,14 @@ def finding_for(error: BaseException) -> Finding:
     return Finding("core.error", f"Cannot judge this call: {cause}.")
 
 
-def judge(request: Request, policy: Policy, project: str) -> Decision:
+def judge(
+    request: Request, policy: Policy, project: str, when_slow: Callable[[], None] | None = None
+) -> Decision:
     """Never raises: a fault is a finding, and what was found before it still counts."""
     findings: list[Finding] = []
     scene = None
     try:
-        with Deadline():
+        with Deadline(when_slow):
             scene = Scene(request, _read(request), policy, project)
             for finding in _findings(scene):
                 findings.append(finding)

@@ -40,9 +40,9 @@ def _guard(scope: str) -> tuple[int, str, str]:
         request, project, policy = _receive(scope)
     except (Exception, OutOfTime) as error:
         return protocol.answer("ask", Decision([finding_for(error)]).reason())
-    cap_memory(0)
-    decision = judge(request, policy, project)
-    cap_memory(0, 2 * limits.MEMORY_BYTES)  # Room to answer, even if all was used.
+    decision = judge(request, policy, project, when_slow=lambda: cap_memory(0))
+    if decision.findings:
+        cap_memory(0, 2 * limits.MEMORY_BYTES)  # Room to answer, even if all was used.
     try:
         return _conclude(scope, request, project, decision)
     except Exception:  # In the records or a ready-made hook: the verdict stands.

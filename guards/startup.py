@@ -15,7 +15,10 @@ from . import limits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
+
+_SLOW_SECONDS = 0.03
 
 
 class _DecoderSettings:
@@ -64,15 +67,26 @@ def load(module: str) -> Any:
 
 
 class Deadline:
-    """Interrupts whatever is running, a blocked read included, when the time is up."""
+    """Interrupts whatever is running, a blocked read included, when the time is up.
+
+    `when_slow` is for a precaution that is not worth its cost on a quick call.
+    """
+
+    def __init__(self, when_slow: Callable[[], None] | None = None) -> None:
+        self.when_slow = when_slow
 
     def __enter__(self) -> None:
-        self.previous = _signal.signal(_signal.SIGALRM, self.expire)
-        _signal.setitimer(_signal.ITIMER_REAL, limits.SECONDS)
+        self.previous = _signal.signal(_signal.SIGALRM, self.ring)
+        first = _SLOW_SECONDS if self.when_slow else limits.SECONDS
+        _signal.setitimer(_signal.ITIMER_REAL, first)
 
     def __exit__(self, *_: object) -> None:
         _signal.setitimer(_signal.ITIMER_REAL, 0)
         _signal.signal(_signal.SIGALRM, self.previous)
 
-    def expire(self, *_: object) -> None:
-        raise limits.OutOfTime(f"no answer within {limits.SECONDS} seconds")
+    def ring(self, *_: object) -> None:
+        precaution, self.when_slow = self.when_slow, None
+        if precaution is None:
+            raise limits.OutOfTime(f"no answer within {limits.SECONDS} seconds")
+        _signal.setitimer(_signal.ITIMER_REAL, limits.SECONDS - _SLOW_SECONDS)
+        precaution()

@@ -29,7 +29,7 @@ def _temp_folders() -> set[str]:
 
 def temp_root(scene: Scene, path: str) -> str | None:
     """The temp folder that the path lies below. A home folder that is kept there is not scratch."""
-    roots = {"/private/tmp", *map(os.path.realpath, _temp_folders())}
+    roots = {"/private/tmp", *(scene.disk.locate("/", folder + "/") for folder in _temp_folders())}
     root = max((root for root in roots if within(path, root)), key=len, default=path)
     in_home = within(path, scene.home) and within(scene.home, root)
     return None if root == path or in_home else root

@@ -68,16 +68,20 @@ def is_secret_file(path: str) -> bool:
         secret = True
     elif name in _IN_FOLDER:
         secret = folder.endswith(_IN_FOLDER[name])
-    elif "/." in folder and any(part in lower for part in _FOLDERS):
+    elif _holds_only_keys(folder):
         secret = name not in _PUBLIC and not name.endswith((".pub", ".conf"))
     else:
         secret = name.endswith(_BY_CONTENT) and _is_secret_of_its_kind(path, name)
     return secret and not is_example(name) and not os.path.isdir(path)
 
 
+def _holds_only_keys(folder: str) -> bool:
+    return "/." in folder and any(part in folder.lower() + "/" for part in _FOLDERS)
+
+
 def names_to_look_at(folder: str, names: list[str]) -> list[str]:
     """Those that `is_secret_file` has a rule for, picked out quickly from a whole folder."""
-    if "/." in folder and any(part in folder.lower() + "/" for part in _FOLDERS):
+    if _holds_only_keys(folder):
         return names
     return [
         name

@@ -22,9 +22,7 @@ class Receipt:
     path: Path
     files: dict[str, Notes] = field(default_factory=dict)
     folders: list[str] = field(default_factory=list)  # those that it made
-    scopes: dict[str, list[str]] = field(
-        default_factory=dict
-    )  # with the deny rules that each added
+    scopes: dict[str, list[str]] = field(default_factory=dict)  # each with the deny rules it added
     exists: bool = False
     wanted: bool = True
 
